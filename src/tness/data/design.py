@@ -73,8 +73,12 @@ class Design:
         """The columns of each term but the constant, by the names of its variables."""
         if self.formula:
             return self.formula.term_columns
-        varying = np.flatnonzero(np.ptp(self.X, axis=0)).tolist()
-        return {(self.names[j],): [j] for j in varying}
+        names = self.names
+        return {(names[j],): [j] for j in self._varying}
+
+    @cached_property
+    def _varying(self) -> list[int]:
+        return np.flatnonzero((self.X != self.X[0]).any(axis=0)).tolist()
 
     @property
     def weight(self) -> Array | None:
@@ -107,7 +111,7 @@ class Design:
     def varies(self) -> bool:
         """Whether the rows differ in their location, their scale or their weight."""
         others = any(part.varies for part in (self.scale, self.weights) if part)
-        return bool(others or np.ptp(self.X, axis=0).any() or np.ptp(self.offset))
+        return bool(others or self._varying or np.ptp(self.offset))
 
     def by_row(self, **columns: Array) -> pd.DataFrame:
         """Values for the fitted rows, as a frame with all the user's rows and their labels."""

@@ -28,7 +28,7 @@ def standard_errors(
     counted = problem.reduction.rows if problem.reduction else np.ones(n, bool)
     gammas = (0.0, np.inf) if problem.gamma == ESTIMATED else (problem.gamma, problem.gamma)
     Z = np.empty((n, 0))
-    model = Model.on(basis, Spread.linear(Z, counted), Z, counted.astype(float), False, gammas)
+    model = Model.on(basis, Spread.linear(Z, counted), counted.astype(float), False, gammas)
     residuals = samples[ok] - (coef[ok] if X is None else coef[ok] @ X.T)
     covariance = model.fit(Start(coef[ok], residuals, sigma[ok], gamma[ok])).covariance
     p = len(basis.columns)

@@ -11,8 +11,8 @@ from ..fitting.full.likelihood import SKEW
 from ..laws import StudentT
 from ..laws.skewed import unskewed
 from ..numerics.arrays import Array, Values
+from ..numerics.ranks import Ranking, rank_columns
 from .default import DefaultModel
-from .departures import centred_ranks, mid_ranks
 
 #: Each check speaks in fewer than one in a hundred samples from the model.
 _ERRORS, _KURTOSIS_ERRORS, _COUNT_LEVEL = 3.0, 2.75, 0.001
@@ -47,23 +47,24 @@ def curvature(model: DefaultModel) -> str:
     It is a score test, on their normal scores, for a square or a cube of the rank.
     """
     design, counted = model.design, model.maxima.likelihood.counts > 0
-    rows, (residuals, scales) = design.fitted_rows, model.rows
-    columns = design.predictors(rows)
-    along = {
-        term: columns[:, own[0]] for term, own in design.predictor_terms.items() if len(own) == 1
-    }
-    along = {term: x for term, x in along.items() if len(np.unique(x)) > 2}
+    residuals, scales = model.rows
+    rankings = rank_columns(design.predictors(design.fitted_rows)) if design.scale else model.rankings
+    along = {term: rankings[own[0]] for term, own in design.predictor_terms.items() if len(own) == 1}
+    along = {term: ranking for term, ranking in along.items() if len(ranking.values) > 2}
     if counted.sum() < _LEAST_ROWS or not along:
         return ""
     if len(along) > 1:
-        along["the fitted values"] = design.X @ model.maxima.coef[0]
-    ranks = np.array([centred_ranks(x) for x in along.values()])
+        along["the fitted values"] = Ranking(design.X @ model.maxima.coef[0])
     unit = scales.mean() / scales
-    bends = np.vstack([ranks**2, ranks**3]) * unit * design.roots
-    sizes, X = np.linalg.norm(bends, axis=1), model.maxima.likelihood.location * unit
-    bends -= np.linalg.solve(X @ X.T, X @ bends.T).T @ X
-    left = np.linalg.norm(bends, axis=1)
-    ratios = np.abs(bends @ _normal_scores(residuals / scales)) / np.maximum(left, _SPANNED * sizes)
+    bends, weights = np.empty((2, len(along), len(unit))), unit * design.roots
+    for k, ranks in enumerate(ranking.centred() for ranking in along.values()):
+        bends[0, k] = ranks * ranks * weights
+        bends[1, k] = bends[0, k] * ranks
+    bends, X = bends.reshape(-1, len(unit)), model.maxima.likelihood.location * unit
+    scores, overlaps = _normal_scores(residuals / scales), bends @ X.T
+    squares, slopes = np.vecdot(bends, bends), np.linalg.solve(X @ X.T, overlaps.T).T
+    left = np.maximum(squares - np.vecdot(slopes, overlaps), _SPANNED**2 * squares)
+    ratios = np.abs(bends @ scores - slopes @ (X @ scores)) / np.sqrt(left)
     if 2 * len(ratios) * special.ndtr(-ratios.max()) > _CURVE_LEVEL:
         return ""
     name = list(along)[ratios.argmax() % len(along)]
@@ -75,7 +76,8 @@ def curvature(model: DefaultModel) -> str:
 
 
 def _normal_scores(values: Array) -> Array:
-    scores = special.ndtri(mid_ranks(values) / len(values))
+    ranking = Ranking(values)
+    scores = ranking.by_row(ranking.scores)
     return scores - scores.mean()
 
 
@@ -117,7 +119,7 @@ def misfit(model: DefaultModel) -> str:
             "limit or a second peak can make them. Any estimate may be off, the centre too. Look "
             "at the plot; a transformation may help."
         )
-    return ("" if model.gamma else _light_tails(values)) or _counts(model)
+    return ("" if model.gamma else _light_tails(values)) or _counts(model, values)
 
 
 def _light_tails(residuals: Array) -> str:
@@ -137,7 +139,11 @@ def _light_tails(residuals: Array) -> str:
     )
 
 
-def _counts(model: DefaultModel) -> str:
+def _below(values: Array, points: Values) -> Array:
+    return np.count_nonzero(values < np.reshape(points, (-1, 1)), axis=1)
+
+
+def _counts(model: DefaultModel, values: Array) -> str:
     """The numbers of rows below four fitted quantiles, against their binomial laws.
 
     A rounded value may have lain up to half a step either way, and gets the benefit of the doubt.
@@ -146,9 +152,9 @@ def _counts(model: DefaultModel) -> str:
     steps = np.diff(np.sort(design.y))
     half: Values = steps[steps > 0].min() / 2 if steps.any() and not steps.all() else 0.0
     half = half * design.roots
-    least, below, most = (
-        np.sum(t_residuals(model, x)[:, None] < points, 0) for x in (half, 0, -half)
-    )
+    least = below = most = _below(values, points)
+    if np.any(half):
+        least, most = (_below(t_residuals(model, shift), points) for shift in (half, -half))
     n = np.count_nonzero(model.maxima.likelihood.counts)
     tails = np.minimum(special.bdtr(most, n, _LEVELS), special.bdtrc(least - 1, n, _LEVELS))
     if 2 * tails[worst := tails.argmin()] > _COUNT_LEVEL:

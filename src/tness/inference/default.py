@@ -14,6 +14,7 @@ from ..fitting.full.default import default_cutoff, default_fit
 from ..fitting.full.rounding import even_offsets, grid_step
 from ..fitting.full.wald import Wald
 from ..numerics.arrays import Indices
+from ..numerics.ranks import Ranking, rank_columns
 from .full import FullModel
 
 
@@ -30,9 +31,14 @@ class DefaultModel(FullModel):
             offsets[counted] = even_offsets(design.y[counted], solution.residuals[counted])
             start = start._replace(residuals=start.residuals + self.step * design.roots * offsets)
         self._residuals, tied = start.residuals[0], 0 if self.step else self._tied
-        options = design.scale is None, self._gamma, tied
-        self.maxima = default_fit(solution.basis, start, self.columns, *options)
+        Z = self.columns if design.scale else self.rankings
+        self.maxima = default_fit(solution.basis, start, Z, self._gamma, tied)
         self.description = self._describe(skewed=True)
+
+    @cached_property
+    def rankings(self) -> list[Ranking]:
+        """Those of the columns along which the spread may vary."""
+        return rank_columns(self.columns)
 
     def cutoff(self, level: float) -> float:
         """Twice the drop in log-likelihood at the ends of an interval."""

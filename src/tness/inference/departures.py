@@ -11,6 +11,7 @@ from ..data.design import Design
 from ..fitting.full.likelihood import GAMMA, SKEW
 from ..fitting.full.maxima import Maxima
 from ..numerics.arrays import Array
+from ..numerics.ranks import Ranking
 from .default import DefaultModel
 
 _MONOTONE = 0.7  # With this rank correlation, the spread is said to grow or fall with a column.
@@ -24,7 +25,7 @@ def pvalues(maxima: Maxima) -> dict[str, Array]:
     """
 
     def ratio(held: int | slice) -> Array:
-        return np.maximum(2 * (maxima.height - maxima.holding(held).height), 0)
+        return np.maximum(2 * (maxima.height - maxima.holding(held, rough=True).height), 0)
 
     found = {"skew": special.chdtrc(1, ratio(SKEW))}
     if slopes := len(maxima.likelihood.spread) - 1:
@@ -47,16 +48,16 @@ def trend(model: DefaultModel) -> Trend:
     """Find the column that the fitted sigma follows most closely, in rank."""
     terms = _terms(model.design)
     scales = model.rows[1]
-    sigma, found = centred_ranks(scales), []
+    sigma, found = Ranking(scales).centred(), []
     for term, columns in terms.items():
-        for column in model.columns[:, columns].T:
-            ranks = centred_ranks(column)
-            bend = centred_ranks(np.abs(ranks))
+        for ranking in (model.rankings[j] for j in columns):
+            ranks = ranking.centred()
+            bend = Ranking(np.abs(ranks)).centred()
             along, closeness = ranks @ sigma, max(abs(ranks @ sigma), abs(bend @ sigma))
             verb = "differs"
-            if len(columns) == 1 and len(np.unique(column)) > 2:
+            if len(columns) == 1 and len(ranking.values) > 2:
                 verb = "changes" if abs(along) < _MONOTONE else "grows" if along > 0 else "falls"
-            found.append((float(closeness), term, column, verb))
+            found.append((float(closeness), term, ranking.sample, verb))
     best = max(found, key=lambda each: each[0])
     low, high = np.quantile(scales, _MIDDLE)
     return Trend(*best[1:], high / low if high > low * 1.001 else scales.max() / scales.min())
@@ -66,15 +67,3 @@ def _terms(design: Design) -> dict[str, list[int]]:
     if design.scale is None:
         return design.predictor_terms
     return {":".join(term): columns for term, columns in design.scale.terms.items()}
-
-
-def mid_ranks(values: Array) -> Array:
-    """Return each value's rank less a half; tied values share their mean."""
-    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.cumsum(counts) - counts / 2)[places]
-
-
-def centred_ranks(values: Array) -> Array:
-    """Return mid-ranks with mean 0 and length 1, or zeros for a constant."""
-    ranks = mid_ranks(values) - len(values) / 2
-    return ranks / (np.linalg.norm(ranks) or 1)

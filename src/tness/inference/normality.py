@@ -22,9 +22,11 @@ from ..numerics.arrays import Array, Seed, Values
 from ..report import phrase
 
 #: Where the expansion is used; the study ``normality-level`` measures it at these edges.
-MIN_ROWS, ROWS_PER_COEFFICIENT, MAX_SHIFT = 500, 25, 0.1
-#: The expansion's constant; calibration/expansion_remainder.py derives and checks it.
-REMAINDER = 37
+MIN_ROWS, ROWS_PER_COEFFICIENT = 200, 20
+#: The largest shift from unequal leverage. Below so many rows, it shrinks in proportion.
+MAX_SHIFT, ROWS_FOR_MAX_SHIFT = 0.1, 500
+#: The expansion's constants; calibration/expansion_remainder.py derives and checks them.
+REMAINDER, DAMPING = 22.0, 7.0
 #: The simulation stops at the first of these sizes that puts the p-value clear of the usual
 #: levels; among them it goes at least to the third.
 STAGES = (999, 1_999, 5_999, 19_999)
@@ -97,7 +99,7 @@ def test(
     statistic = float(limit.t_ness(n, solution.df))
     if statistic == 0:
         return NormalityTest(0.0, 1.0, "corner")
-    leverage = solution.least_squares.leverage
+    leverage = solution.basis.leverage()
     if reps is None and expansion_applies(leverage):
         return NormalityTest(statistic, float(expansion(statistic, leverage)), "expansion")
 
@@ -162,19 +164,23 @@ def leverage_shift(leverage: Array) -> float:
 
 def expansion_applies(leverage: Array) -> bool:
     """Whether a design is one on which the expansion holds the level."""
-    rows = max(MIN_ROWS, ROWS_PER_COEFFICIENT * round(leverage.sum()))
-    return len(leverage) >= rows and leverage_shift(leverage) <= MAX_SHIFT
+    n, rows = len(leverage), max(MIN_ROWS, ROWS_PER_COEFFICIENT * round(leverage.sum()))
+    return n >= rows and leverage_shift(leverage) <= MAX_SHIFT * min(n / ROWS_FOR_MAX_SHIFT, 1)
 
 
-def expansion(statistic: Values, leverage: Array, remainder: float = REMAINDER) -> Values:
+def expansion(
+    statistic: Values, leverage: Array, remainder: float = REMAINDER, damping: float = DAMPING
+) -> Values:
     r"""The p-value of a positive T_n by a Cornish-Fisher expansion.
 
     At the corner :math:`\hat\gamma` has bias -11/(3n) and third cumulant -8/(3n^2). Estimating the
-    coefficients takes a share :math:`4\sum h(1 - h)^3/n` of its information, about 4p/n. A further
-    factor exp(-remainder/n) stands for the other terms of order 1/n, and is set by simulation.
+    coefficients takes a share :math:`4\sum h(1 - h)^3/n` of its information, about 4p/n. Two
+    constants, set by simulation, stand for the other terms of order 1/n. The statistic is multiplied
+    by exp(-remainder/n), and the square in the skewness term is divided by 1 + damping T/sqrt(n).
     """
     n, p = len(leverage), np.sum(leverage * (1 - leverage) ** 3)
     unit = limit.KAPPA * math.sqrt(n)
     bias, skewness = -11 / 3 / unit, -8 / 3 / (unit * limit.KAPPA**2)
     u = statistic * (1 - 4 * p / n) * math.exp(-remainder / n) - bias - leverage_shift(leverage)
-    return special.ndtr(skewness / 6 * (u * u - 1) - u)
+    square = u * u / (1 + damping * statistic / math.sqrt(n))
+    return special.ndtr(skewness / 6 * (square - 1) - u)

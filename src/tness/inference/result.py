@@ -152,10 +152,16 @@ class Fit(StatedFit, CoefficientMethods):
 
         `level` is that of the interval for df, and the tests are made at ``1 - level``.
         """
-        test = self._test_at if self.given_df is None else None
-        return verdict.judge(
-            self._stated, self._full, dict(self._pvalues), level, test, self._classical
-        )
+        if (level := confidence_level(level)) not in self._verdicts:
+            test = self._test_at if self.given_df is None else None
+            self._verdicts[level] = verdict.judge(
+                self._stated, self._full, self._pvalues, level, test, self._classical
+            )
+        return self._verdicts[level]._replace(pvalues=dict(self._pvalues))
+
+    @cached_property
+    def _verdicts(self) -> dict[float, Verdict]:
+        return {}
 
     @property
     def local_theory(self) -> LocalTheory:

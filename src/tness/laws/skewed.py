@@ -34,8 +34,9 @@ def tail_means(t: ArrayLike, gamma: ArrayLike) -> tuple[Array, Array]:
     law, factor = StudentT(gamma), 1 + gamma * t * t
     reach = 1 / (2 + (1 + gamma) * t * np.hypot(1, t) / factor)
     angle = np.arcsinh(t) + reach * NODES
-    gap = (reach * (1 + np.exp(-2 * angle)) / 2 * law.pdf(np.sinh(angle))) @ WEIGHTS
-    first = (law.pdf(t) * factor / (1 - gamma))[..., 0]
+    density = law.pdf(np.concatenate([np.broadcast_to(t, factor.shape), np.sinh(angle)], axis=-1))
+    gap = (reach * (1 + np.exp(-2 * angle)) / 2 * density[..., 1:]) @ WEIGHTS
+    first = (density[..., :1] * factor / (1 - gamma))[..., 0]
     return first, first + gap
 
 

@@ -28,9 +28,9 @@ LEVEL = 0.05
 DESIGNS = [
     ("none", 100, 1, 10),
     ("normal", 20, 4, 4),
-    ("none", 500, 1, 1.5),
-    ("none", 1_000, 1, 1.5),
-    ("normal", 500, 20, 1),
+    ("none", 200, 1, 2),
+    ("normal", 200, 10, 2),
+    ("normal", 600, 30, 1),
     ("pairs", 500, 7, 1.5),
     ("Cauchy", 1_000, 8, 1),
 ]
@@ -42,7 +42,9 @@ def design_matrix(kind: str, n: int, p: int) -> Array:
     predictors = {
         "pairs": np.repeat(np.eye(n // 2 + 1, p - 1), 2, axis=0)[:n],
         "Cauchy": rng.standard_cauchy((n, p - 1)),
+        "groups": np.eye(p)[np.arange(n) % p, 1:],
     }.get(kind, rng.standard_normal((n, p - 1)))
+    predictors = np.exp(predictors) if kind == "lognormal" else predictors
     return np.column_stack([np.ones(n), predictors])
 
 

@@ -8,13 +8,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...numerics.arrays import Array, Indices
+from ...numerics.arrays import Array, Booleans, Indices
 from .likelihood import Derivatives
 
 #: Takes the indices of some problems and a point for each.
 Objective = Callable[[Indices, Array], Derivatives]
+#: Takes some problems and their free parameters; gives their steps, and whether each is concave.
+Step = Callable[[Booleans | slice, Booleans], tuple[Array, Booleans]]
 
 _MOST_STEPS = 150  # A climb takes about five.
 _BACKTRACK, _SHORTEST = 0.3, 1e-9  # A step that loses height is cut, until it is this short.
@@ -43,42 +44,63 @@ class Summit(NamedTuple):
 
     points: Array
     at: Derivatives
-    reached: NDArray[np.bool_]
+    reached: Booleans
 
 
-def solve(
-    curvature: Array, right: Array, free: NDArray[np.bool_]
-) -> tuple[Array, NDArray[np.bool_]]:
+def solve(curvature: Array, right: Array, free: Booleans) -> tuple[Array, Booleans]:
     """Solve in the free parameters, and say whether the curvature there is positive definite.
 
     If it is not, its eigenvalues are taken without their signs, so that a step still leads uphill.
+    Each problem has its right-hand sides as the rows of a matrix.
     """
     size = np.sqrt(np.abs(np.diagonal(curvature, axis1=1, axis2=2)))
     unit = free / np.where(size > 0, size, 1)
     scaled = curvature * unit[:, :, None] * unit[:, None, :]
     np.einsum("bii->bi", scaled)[...] += ~free + _FLATTEST
-    right = (right * unit)[..., None]
+    right, unit = (right * unit[:, None]).mT, unit[:, None]
     try:
         np.linalg.cholesky(scaled)
     except np.linalg.LinAlgError:
         values, vectors = np.linalg.eigh(scaled)
         step = vectors @ (vectors.mT @ right / np.maximum(np.abs(values), _FLATTEST)[..., None])
-        return step[..., 0] * unit, values[:, 0] > 0
-    return np.linalg.solve(scaled, right)[..., 0] * unit, np.ones(len(free), bool)
+        return step.mT * unit, values[:, 0] > 0
+    return np.linalg.solve(scaled, right).mT * unit, np.ones(len(free), bool)
 
 
-def newton_step(points: Array, at: Derivatives, bounds: Bounds) -> tuple[Array, NDArray[np.bool_]]:
-    """Return the step in the parameters that are not pressed against a bound, as :func:`solve`."""
+def bounded_step(
+    points: Array, gradient: Array, bounds: Bounds, step_in: Step
+) -> tuple[Array, Booleans]:
+    """Return what ``step_in`` gives for the parameters that are not pressed against a bound."""
     lowest, highest = points <= bounds.low, points >= bounds.high
-    free = ~(lowest & (at.gradient <= 0) | highest & (at.gradient >= 0))
-    step, concave = solve(at.curvature, at.gradient, free)
+    free = ~(lowest & (gradient <= 0) | highest & (gradient >= 0))
+    step, concave = step_in(slice(None), free)
     for _ in range(_BOUND_PASSES):
         outward = lowest & (step < 0) | highest & (step > 0)
-        if not (again := outward.any(axis=1)).any():
+        if not outward.any():
             break
-        free &= ~outward
-        step[again], concave[again] = solve(at.curvature[again], at.gradient[again], free[again])
+        again, free = outward.any(axis=1), free & ~outward
+        step[again], concave[again] = step_in(again, free[again])
     return step, concave
+
+
+def newton_step(points: Array, at: Derivatives, bounds: Bounds) -> tuple[Array, Booleans]:
+    """Return Newton's step within the bounds, and whether the function is concave there."""
+
+    def step_in(which: Booleans | slice, free: Booleans) -> tuple[Array, Booleans]:
+        steps, concave = solve(at.curvature[which], at.gradient[which, None], free)
+        return steps[:, 0], concave
+
+    return bounded_step(points, at.gradient, bounds, step_in)
+
+
+def advance(points: Array, step: Array, bounds: Bounds, fraction: Array | float = 1.0) -> Array:
+    """Take a fraction of each step, once that is cut to its stride and to the first bound."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        edge = np.where(step > 0, bounds.high, bounds.low)
+        room = np.where(step == 0, np.inf, (edge - points) / step)
+        length = np.minimum(room, bounds.stride / np.abs(step)).min(axis=1, initial=1)
+    length = (length * fraction)[:, None]
+    return np.where(room <= length, edge, points + length * step)
 
 
 def climb(
@@ -96,25 +118,20 @@ def climb(
     points, active = np.clip(starts, bounds.low, bounds.high), np.arange(len(starts))
     at = objective(active, points) if known is None else known
     reached, fraction = np.zeros(len(points), bool), np.ones(len(points))
-    active = active[_is_finite(at)]
+    active = active[is_finite(at)]
     for _ in range(most_steps):
         here, box = points[active], bounds.take(active)
-        local = Derivatives(*(x[active] for x in at))
+        local = at.take(active)
         step, concave = newton_step(here, local, box)
         slack = _SUM_ERROR * (1 + np.abs(local.value))
         done = np.vecdot(step, local.gradient) < 2 * (tolerance + slack)
         reached[active] = done & concave
         if not (going := ~done & (fraction[active] > _SHORTEST)).any():
             break
-        with np.errstate(divide="ignore", invalid="ignore"):
-            edge = np.where(step > 0, box.high, box.low)
-            room = np.where(step == 0, np.inf, (edge - here) / step)
-            length = np.minimum(room, box.stride / np.abs(step)).min(axis=1, initial=1)
-        length = (length * fraction[active])[:, None]
-        trial = np.where(room <= length, edge, here + length * step)[going]
+        trial = advance(here, step, box, fraction[active])[going]
         active = active[going]
         new = objective(active, trial)
-        better = _is_finite(new) & (new.value >= (local.value - slack)[going])
+        better = is_finite(new) & (new.value >= (local.value - slack)[going])
         points[active[better]] = trial[better]
         for old, values in zip(at, new, strict=True):
             old[active[better]] = values[better]
@@ -124,6 +141,7 @@ def climb(
     return Summit(points, at, reached)
 
 
-def _is_finite(at: Derivatives) -> NDArray[np.bool_]:
+def is_finite(at: Derivatives) -> Booleans:
+    """Say at which points a function and all its derivatives are finite."""
     derivatives = np.isfinite(at.gradient).all(axis=1) & np.isfinite(at.curvature).all(axis=(1, 2))
     return np.isfinite(at.value) & derivatives

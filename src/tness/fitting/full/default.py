@@ -13,6 +13,7 @@ from scipy import special
 
 from ...numerics.arrays import Array
 from ...numerics.checks import confidence_level
+from ...numerics.ranks import Ranking
 from ..basis import Basis
 from ..solver.choice import HEAVY_GAMMA
 from .likelihood import SKEW
@@ -49,29 +50,29 @@ _EXACT = 1e-9  # A row whose leverage is this close to 1 is not counted.
 
 def default_model(
     basis: Basis,
-    Z: Array,
+    Z: Array | list[Ranking],
     *,
-    automatic: bool = True,
     gamma: float | None = None,
     tied: int = 0,
     tuning: Tuning = TUNING,
 ) -> Model:
     """Return the default model for a design.
 
-    ``Z`` is the design itself if the spread's terms are ``automatic``, and otherwise the columns of
-    a scale formula. ``gamma`` is given if it is fixed. ``tied`` is as in :func:`gamma_ceiling`.
+    ``Z`` has the columns of a scale formula or, if the spread's terms are automatic, the rankings
+    of the predictors. ``gamma`` is given if it is fixed. ``tied`` is as in :func:`gamma_ceiling`.
     """
     counts = 1 - basis.leverage()
     counts[counts < _EXACT] = 0
-    spread = (Spread.automatic if automatic else Spread.linear)(Z, counts > 0)
+    automatic = isinstance(Z, list)
+    spread = Spread.automatic(Z, counts > 0) if isinstance(Z, list) else Spread.linear(Z, counts > 0)
     n, left = int(np.count_nonzero(counts)), counts.sum()
     p = max(round(n - left), 1)
     gammas = (0.0, gamma_ceiling(n, p, tied)) if gamma is None else (gamma, gamma)
-    model = Model.on(basis, spread, Z, counts, True, gammas)
+    model = Model.on(basis, spread, counts, True, gammas)
     penalty, slopes = model.likelihood.penalty, len(model.likelihood.spread) - 1
     rows = tuning.spread_rows * (1 if automatic else _ASKED)
     # Slopes that rest on a few far rows need more of a penalty. Mardia's kurtosis measures that.
-    squares = np.sum(model.likelihood.spread[1:, counts > 0] ** 2, axis=0)
+    squares = np.einsum("ji,ji->i", spread.terms[1:], spread.terms[1:])[counts > 0]
     rows *= np.clip(np.mean(squares**2) / max(slopes * (slopes + 2), 1), 1, tuning.far_rows)
     penalty[SKEW - slopes : SKEW] = _WEAK + 2 * (rows * slopes) ** 2 / left
     penalty[SKEW] = tuning.skew_root * np.sqrt(left) + (tuning.skew_rows * p) ** 2 / left
@@ -105,15 +106,15 @@ def default_fits(model: Model, start: Start) -> Maxima:
 
 
 def default_fit(
-    basis: Basis, start: Start, Z: Array, automatic: bool, gamma: float | None, tied: int
+    basis: Basis, start: Start, Z: Array | list[Ranking], gamma: float | None, tied: int
 ) -> Maxima:
     """Fit one sample.
 
     If sigma collapses on tied values, the spread is taken as constant, and then the tails as
     normal. Such a fit always exists.
     """
-    for columns, held in (Z, gamma), (Z[:, :0], gamma), (Z[:, :0], 0.0):
-        model = default_model(basis, columns, automatic=automatic, gamma=held, tied=tied)
+    for columns, held in (Z, gamma), ([], gamma), ([], 0.0):
+        model = default_model(basis, columns, gamma=held, tied=tied)
         found = default_fits(model, start)
         if found.summit.reached[0]:
             break

@@ -9,12 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...numerics.arrays import Array, Indices
-from ..solver import skewed_rows as kernel
-from ..solver.workspace import BLOCK
+from ...numerics.arrays import Array, Booleans, Indices
+from ..solver.skewed_rows import GAMMA, SKEW, allocate, skewed_rows
 
-SKEW, GAMMA = -2, -1
-_CHUNK_VALUES = 2**15  # Rows of all samples that are taken together, so that they stay in cache.
+__all__ = ["GAMMA", "SKEW", "Derivatives", "Likelihood"]
 
 
 class Derivatives(NamedTuple):
@@ -23,6 +21,10 @@ class Derivatives(NamedTuple):
     value: Array
     gradient: Array
     curvature: Array
+
+    def take(self, which: Indices | Booleans) -> "Derivatives":
+        """Return those at some of the points."""
+        return Derivatives(self.value[which], self.gradient[which], self.curvature[which])
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,43 +65,17 @@ class Likelihood:
     def __call__(self, samples: Array, which: Indices, points: Array) -> Derivatives:
         """Evaluate each point on the sample that ``which`` names for it."""
         count, size = points.shape
-        found = Derivatives(np.empty(count), np.empty((count, size)), np.empty((count, size, size)))
-        step = max(_CHUNK_VALUES // len(self.counts), 1)
+        found = np.zeros(count), np.zeros((count, size)), np.zeros((count, size, size))
+        columns, points = (self.location, self.spread, self.counts), np.ascontiguousarray(points)
+        skewed_rows(samples, which, points, *columns, self.reference is None, allocate(), *found)
+        value, gradient, lower = found
+        curvature = np.where(np.tri(size, dtype=bool), lower, lower.mT)
+        np.einsum("bii->bi", curvature)[...] += self.penalty
         with np.errstate(all="ignore"):  # A trial point may be far off; its value is then NaN.
-            for first in range(0, count, step):
-                part = slice(first, first + step)
-                self._fill(samples[which[part]], points[part], *(x[part] for x in found))
-            found.value[:] -= np.vecdot(points * self.penalty, points) / 2
-            found.gradient[:] -= points * self.penalty
-        found.curvature[:] += np.diag(self.penalty)
-        return found
-
-    def _fill(
-        self, y: Array, points: Array, value: Array, gradient: Array, curvature: Array
-    ) -> None:
-        X, Z, (count, n) = self.location, self.spread, y.shape
-        median, scale = slice(self.p), slice(self.p, SKEW)
-        residuals, precisions = y - points[:, median] @ X, np.exp(-points[:, scale] @ Z)
-        rows, slopes = np.empty((count, kernel.ROW_TERMS, n)), np.empty((count, n))
-        totals, work = np.empty((count, kernel.TOTALS)), np.empty((2 + kernel.ROW_TERMS, BLOCK))
-        shapes = points[:, SKEW:].copy()
-        kernel.skewed_rows(residuals, precisions, self.counts, shapes, work, rows, slopes, totals)
-
-        value[:] = totals[:, 0] + np.log(slopes * precisions) @ self.counts
-        gradient[:, SKEW:] = totals[:, 1:3]
-        curvature[:, SKEW:, SKEW:] = totals[:, [[3, 4], [4, 5]]]
-        for block, columns, terms in (median, X, kernel.BY_LOCATION), (scale, Z, kernel.BY_SCALE):
-            sums = rows[:, terms] @ columns.T
-            gradient[:, block], curvature[:, SKEW:, block] = sums[:, 0], sums[:, 1:]
-            curvature[:, block, SKEW:] = sums[:, 1:].mT
-        if self.reference is not None:
-            point, known = self.reference
-            unit = np.ones((count, len(point) + SKEW))
-            unit[:, median] = np.exp(point[self.p] - points[:, self.p, None])
-            inner = known[:SKEW, :SKEW] - np.diag(self.penalty[:SKEW])
-            curvature[:, :SKEW, :SKEW] = inner * unit[:, :, None] * unit[:, None, :]
-            return
-        curvature[:, median, median] = (rows[:, kernel.LOCATION_LOCATION, None] * X) @ X.T
-        curvature[:, median, scale] = (rows[:, kernel.LOCATION_SCALE, None] * X) @ Z.T
-        curvature[:, scale, median] = curvature[:, median, scale].mT
-        curvature[:, scale, scale] = (rows[:, kernel.SCALE_SCALE, None] * Z) @ Z.T
+            pull = points * self.penalty
+            if self.reference is not None:
+                point, known = self.reference
+                unit = np.ones((count, size + SKEW))
+                unit[:, : self.p] = np.exp(point[self.p] - points[:, self.p, None])
+                curvature[:, :SKEW, :SKEW] = known[:SKEW, :SKEW] * unit[:, :, None] * unit[:, None]
+            return Derivatives(value - np.vecdot(pull, points) / 2, gradient - pull, curvature)

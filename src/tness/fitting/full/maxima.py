@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...numerics.arrays import Array, Booleans, Indices
+from ...numerics.arrays import Array, Booleans, Indices, lengths
 from ..basis import Basis
 from ..solver.choice import MARGIN
 from .climbing import Bounds, Summit, climb
@@ -15,10 +15,11 @@ from .spread import Spread
 
 #: At 1 the law has an end, and with df below 1 its density there is infinite.
 LARGEST_SKEW = 0.99
-_TOLERANCE = 1e-12
+_TOLERANCE, _HEIGHT_TOLERANCE = 1e-12, 1e-7
 _SIGMA_STRIDE, _SHAPE_STRIDE = 1.0, 0.4  # Longer steps could pass over a maximum.
 _COLLAPSE = 1e-7  # A sigma below this share of the start's is a spike.
-_LARGE, _ROWS_EACH = 16, 8  # From so many parameters, with so many rows, a curvature is reused.
+_COSTLY, _ROWS_EACH = 2e7, 8  # A curvature is reused from so many products, and rows a parameter.
+_NEAR = 0.03  # It is reused up to this mean square change in the rows, in units of their sigma.
 _LEVEL = 7  # Decimals of a log-likelihood: rounding must not decide between equal maxima.
 
 
@@ -138,16 +139,25 @@ class Maxima:
     @cached_property
     def _nearby(self) -> Likelihood:
         size = self.points.shape[1]
-        if len(self.points) > 1 or size < _LARGE or self.counted < _ROWS_EACH * size:
+        if len(self.points) > 1 or self.counted * size**2 < _COSTLY or self.counted < _ROWS_EACH * size:
             return self.likelihood
         return replace(self.likelihood, reference=(self.points[0], self.summit.at.curvature[0]))
 
     def objective_nearby(self, which: Indices, points: Array) -> Derivatives:
-        """The same for points near the maximum. In a large model it reuses the curvature there."""
-        return self._nearby(self.samples, which, points)
+        """The same, but near the maximum of a large model it reuses the curvature there."""
+        near = self._nearby is not self.likelihood
+        if near:
+            moves = points - self.points
+            near = self.quadratic(self.summit.at.curvature, which, moves).max(initial=0) < (
+                _NEAR * self.counted
+            )
+        return (self._nearby if near else self.likelihood)(self.samples, which, points)
 
-    def holding(self, held: int | slice, value: float = 0.0) -> "Maxima":
-        """Return the maxima when some parameters are held at a value."""
+    def holding(self, held: int | slice, value: float = 0.0, rough: bool = False) -> "Maxima":
+        """Return the maxima when some parameters are held at a value.
+
+        If ``rough``, only their heights can be relied on.
+        """
         low, high = self.bounds.low.copy(), self.bounds.high.copy()
         low[:, held] = high[:, held] = value
         bounds = Bounds(low, high, self.bounds.stride)
@@ -158,7 +168,8 @@ class Maxima:
                 normal_points(self.likelihood, self.basis, self.samples),
                 starts,
             )
-        summit = climb(self.objective, starts, bounds, _TOLERANCE)
+        objective = self.objective_nearby if rough else self.objective
+        summit = climb(objective, starts, bounds, _HEIGHT_TOLERANCE if rough else _TOLERANCE)
         return replace(self, bounds=bounds, summit=summit)
 
 
@@ -166,8 +177,8 @@ def normal_points(likelihood: Likelihood, basis: Basis, samples: Array) -> Array
     """Return the least-squares fits, as points."""
     points, p = np.zeros((len(samples), len(likelihood.penalty))), likelihood.p
     points[:, :p] = basis.project(samples.T).T
-    lengths = np.hypot.reduce(samples - points[:, :p] @ likelihood.location, axis=1)
-    points[:, p] = np.log(lengths / np.sqrt(likelihood.counts.sum()))
+    sizes = lengths(samples - points[:, :p] @ likelihood.location)
+    points[:, p] = np.log(sizes / np.sqrt(likelihood.counts.sum()))
     return points
 
 
@@ -185,16 +196,13 @@ class Model(NamedTuple):
         cls,
         basis: Basis,
         spread: Spread,
-        Z: Array,
         counts: Array,
         skew: bool,
         gammas: tuple[float, float],
     ) -> "Model":
-        """Return the model, with no penalty, for the rows ``Z`` of the spread's columns."""
-        terms = spread(Z)
-        terms[counts == 0, 1:] = 0  # Such a row may lie any distance from the others.
-        penalty = np.zeros(len(basis.columns) + terms.shape[1] + 2)
-        likelihood = Likelihood(basis.columns, terms.T.copy(), counts, penalty)
+        """Return the model with no penalty."""
+        penalty = np.zeros(len(basis.columns) + len(spread.terms) + 2)
+        likelihood = Likelihood(basis.columns, spread.terms, counts, penalty)
         return cls(likelihood, basis, spread, skew, gammas)
 
     def bounds(self, count: int) -> Bounds:
@@ -237,7 +245,7 @@ class Model(NamedTuple):
         merit = np.where(reached, at.value - MARGIN * (points[:, GAMMA] > 1), -np.inf)
         order = np.lexsort((-np.round(merit, _LEVEL), owners))
         best = order[np.unique(owners[order], return_index=True)[1]]
-        summit = Summit(points[best], Derivatives(*(x[best] for x in at)), reached[best])
+        summit = Summit(points[best], at.take(best), reached[best])
         return Maxima(
             likelihood, self.basis, self.spread, start, samples, self.bounds(count), summit
         )

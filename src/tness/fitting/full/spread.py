@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
 from ...numerics.arrays import Array, Booleans
+from ...numerics.ranks import Ranking
 
 #: A predictor is lopsided if its correlation with its own normal scores is below this. An evenly
 #: spaced one has 0.977, an exponential one 0.90.
@@ -14,6 +14,7 @@ LOPSIDED = 0.95
 #: and the rows for each of the spread's terms that it must leave.
 ROWS_TO_BEND = {2: 50, 3: 120, 4: 120}
 _MOST_KNOTS = 2_000  # A column with more values is followed at so many, evenly in normal scores.
+_CACHED_VALUES = 2**16  # So many are whitened at a time, in place.
 _DEPENDENT = 1e-12  # A direction with this share of the largest variance is rounding error.
 
 
@@ -25,10 +26,8 @@ class Curve(NamedTuple):
     heights: Array
     powers: tuple[int, ...] = (1,)
 
-    def __call__(self, X: Array) -> Array:
-        values = np.interp(X[:, self.column], self.knots, self.heights)
-        table = np.tile(values, (self.powers[-1], 1)).cumprod(axis=0)
-        return table[self.powers[0] - 1 :].T
+    def __call__(self, x: Array) -> Array:
+        return np.interp(x, self.knots, self.heights)
 
 
 class Spread(NamedTuple):
@@ -38,25 +37,40 @@ class Spread(NamedTuple):
     curves: list[Curve]
     centre: Array
     whitening: Array
+    terms: Array  #: Those of the fitted rows, one term in each row. They are 0 in a row not counted.
     #: The columns are clipped to these limits.
     low: Array | float = -np.inf
     high: Array | float = np.inf
 
     @classmethod
-    def linear(cls, X: Array, counted: Booleans, curves: list[Curve] | None = None) -> "Spread":
-        """The terms that span a constant, these columns and any curves, on the counted rows."""
-        columns = _with_curves(X[counted], curves or [])
-        centre = columns.mean(axis=0)
-        size = np.ptp(columns, axis=0)
-        unit = np.divide(1, size, out=np.zeros_like(size), where=size > 0)
-        scaled = (columns - centre) * unit
-        values, vectors = np.linalg.eigh(scaled.T @ scaled / len(scaled))
-        kept = values > _DEPENDENT * values.max(initial=0)
-        whitening = unit[:, None] * vectors[:, kept] / np.sqrt(values[kept])
-        return cls(X.shape[1], curves or [], centre, whitening)
+    def linear(cls, X: Array, counted: Booleans) -> "Spread":
+        """The terms that span a constant and these columns, on the counted rows."""
+        return cls._spanning(list(X[counted].T), [], [], counted)
 
     @classmethod
-    def automatic(cls, X: Array, counted: Booleans) -> "Spread":
+    def _spanning(
+        cls, columns: list[Array], curves: list[Curve], heights: list[Array], counted: Booleans
+    ) -> "Spread":
+        table = _table(np.count_nonzero(counted), columns, curves, heights)
+        centre, unit = np.empty(len(table) - 1), np.empty(len(table) - 1)
+        for j, row in enumerate(table[1:]):
+            centre[j], size = row.sum() / len(row), row.max() - row.min()
+            unit[j] = 1 / size if size else 0
+            row -= centre[j]
+            row *= unit[j]
+        values, vectors = np.linalg.eigh(table[1:] @ table[1:].T / table.shape[1])
+        kept = values > _DEPENDENT * values.max(initial=0)
+        whitening = vectors[:, kept] / np.sqrt(values[kept])
+        terms, step = table[: 1 + whitening.shape[1]], max(_CACHED_VALUES // len(table), len(table))
+        for first in range(0, table.shape[1], step):
+            terms[1:, first : first + step] = whitening.T @ table[1:, first : first + step]
+        if not counted.all():  # Another row may lie any distance from these.
+            terms, known = np.zeros((len(terms), len(counted))), terms
+            terms[0], terms[:, counted] = 1, known
+        return cls(len(columns), curves, centre, unit[:, None] * whitening, terms)
+
+    @classmethod
+    def automatic(cls, rankings: list[Ranking], counted: Booleans) -> "Spread":
         """The terms for a design when no scale formula is given. They depend on it alone.
 
         Each column enters as it is. A lopsided one enters by its normal scores too, which for
@@ -64,21 +78,19 @@ class Spread(NamedTuple):
         powers of each column's centred rank let the spread rise and fall.
         Beyond the data the trend goes on for as far again as their range, and is then level.
         """
+        rankings = [ranking.within(counted) for ranking in rankings]
         scores, bends = [], []
-        for j, column in enumerate(X[counted].T):
-            knots, counts = np.unique(column, return_counts=True)
-            if len(knots) > 2:
-                ranks = (np.cumsum(counts) - counts / 2) / len(column)
-                heights = special.ndtri(ranks)
-                moments = np.cov((knots - knots[0]) / np.ptp(knots), heights, fweights=counts)
-                if len(knots) > _MOST_KNOTS:
+        for j, ranking in enumerate(rankings):
+            if len(ranking.values) > 2:
+                heights, chosen = ranking.scores, np.s_[:]
+                if len(heights) > _MOST_KNOTS:
                     evenly = np.linspace(heights[0], heights[-1], _MOST_KNOTS)
                     chosen = np.unique(np.searchsorted(heights, evenly))
-                    knots, ranks, heights = knots[chosen], ranks[chosen], heights[chosen]
-                if moments[0, 1] < LOPSIDED * np.sqrt(moments[0, 0] * moments[1, 1]):
-                    scores.append(Curve(j, knots, heights))
-                bends.append(Curve(j, knots, ranks - 0.5, ()))
-        terms = np.count_nonzero(np.ptp(X[counted], axis=0)) + len(scores)
+                knots = ranking.values[chosen]
+                if _is_lopsided(ranking):
+                    scores.append(Curve(j, knots, heights[chosen]))
+                bends.append(Curve(j, knots, ranking.shares[chosen] - 0.5, ()))
+        terms = sum(len(ranking.values) > 1 for ranking in rankings) + len(scores)
         for degree, rows in ROWS_TO_BEND.items():
             terms += sum(len(curve.knots) > degree for curve in bends)
             if counted.sum() < rows * terms:
@@ -86,17 +98,37 @@ class Spread(NamedTuple):
             bends = [
                 c._replace(powers=c.powers + (degree,) * (len(c.knots) > degree)) for c in bends
             ]
-        made = cls.linear(X, counted, scores + [curve for curve in bends if curve.powers])
-        low, high = X[counted].min(axis=0), X[counted].max(axis=0)
+        curves = scores + [curve for curve in bends if curve.powers]
+        rows = [rankings[c.column].by_row(c(rankings[c.column].values)) for c in curves]
+        made = cls._spanning([ranking.sample for ranking in rankings], curves, rows, counted)
+        low, high = (np.array([ranking.values[end] for ranking in rankings]) for end in (0, -1))
         return made._replace(low=2 * low - high, high=2 * high - low)
 
     def __call__(self, X: Array) -> Array:
         """Return the terms, one row for each row of ``X``."""
-        terms = (
-            _with_curves(X[:, : self.width].clip(self.low, self.high), self.curves) - self.centre
-        ) @ self.whitening
-        return np.column_stack([np.ones(len(X)), terms])
+        columns = list(X[:, : self.width].clip(self.low, self.high).T)
+        heights = [curve(columns[curve.column]) for curve in self.curves]
+        table = _table(len(X), columns, self.curves, heights).T
+        return np.column_stack([table[:, 0], (table[:, 1:] - self.centre) @ self.whitening])
 
 
-def _with_curves(X: Array, curves: list[Curve]) -> Array:
-    return np.column_stack([X, *(curve(X) for curve in curves)])
+def _is_lopsided(ranking: Ranking) -> bool:
+    values, scores = ranking.values, ranking.scores
+    x = (values - values[0]) / (values[-1] - values[0])
+    if ranking.tied:
+        x, scores = np.repeat([x, scores], ranking.counts, axis=1)
+    x, mean = x - x.sum() / len(x), scores.sum() / len(x)
+    return bool(x @ scores < LOPSIDED * np.sqrt((x @ x) * (scores @ scores - len(x) * mean**2)))
+
+
+def _table(n: int, columns: list[Array], curves: list[Curve], heights: list[Array]) -> Array:
+    """Return as rows a constant, the columns, and the powers of each curve's heights."""
+    table = np.empty((1 + len(columns) + sum(len(curve.powers) for curve in curves), n))
+    rows = iter(table)
+    for values in [1.0, *columns]:
+        next(rows)[:] = values
+    for curve, values in zip(curves, heights, strict=True):
+        power = values if curve.powers[0] > 1 else np.ones(n)
+        for _ in curve.powers:
+            power = np.multiply(power, values, out=next(rows))
+    return table

@@ -28,9 +28,9 @@ def tied_rows(y: Array, X: Array) -> int:
 
     It can be constant at the commonest response, or meet the p most repeated rows.
     """
-    _, values, counts = np.unique(y, return_inverse=True, return_counts=True)
-    if counts.max() == 1:
+    if np.diff(np.sort(y)).all():
         return 0
+    _, values, counts = np.unique(y, return_inverse=True, return_counts=True)
     tied = counts[values] > 1
     rows = np.column_stack([y[tied], X[tied]])
     repeats = np.unique(rows.view(f"V{rows[0].nbytes}"), return_counts=True)[1]
@@ -48,7 +48,7 @@ def stated_model(solution: Solution, Z: Array, skew: bool, gamma: float | None) 
     ceiling = spike_gamma(solution.informative.n, solution.informative.p)
     gammas = (0.0, ceiling) if gamma is None else (gamma, gamma)
     spread = Spread.linear(Z, counted)
-    return Model.on(solution.basis, spread, Z, counted.astype(float), skew, gammas)
+    return Model.on(solution.basis, spread, counted.astype(float), skew, gammas)
 
 
 def stated_fits(model: Model, start: Start) -> Maxima:

@@ -20,6 +20,7 @@ from .likelihood import SKEW
 from .maxima import Maxima
 
 _MOST_DIRECTIONS = 24  # With more, so many random combinations give the sums over j to about 1%.
+_CACHED_VALUES = 2**16  # The rows are summed in blocks of about so many values.
 
 
 def _standard_changes(fits: Maxima, covariance: Array) -> Array:
@@ -40,6 +41,19 @@ def _standard_changes(fits: Maxima, covariance: Array) -> Array:
     return np.concatenate([common, np.pad(slopes, [(0, 0), (0, 0), (1, 0)])], axis=1)
 
 
+def _products(U: Array, changes: Array, spread: Array) -> Array:
+    """Return each P, and then the sum of the like for the squared changes, for each sample."""
+    (count, p, n), directions = U.shape, changes.shape[1]
+    lower, step = np.zeros((count, p, p, directions + 1)), _CACHED_VALUES // max(p, directions)
+    for first in range(0, n, step):
+        rows, d = U[..., first : first + step], changes @ spread[:, first : first + step]
+        d = np.concatenate([d, np.einsum("bji,bji->bi", d, d)[:, None]], axis=1).mT
+        for a in range(p):
+            lower[:, a, : a + 1] += (rows[:, : a + 1] * rows[:, a, None]) @ d
+    lower = np.moveaxis(lower, -1, 1)
+    return np.ascontiguousarray(np.where(np.tri(p, dtype=bool), lower, lower.mT))
+
+
 class Wald:
     """The covariance of each sample's coefficients, and the reference law of tests about them."""
 
@@ -50,15 +64,13 @@ class Wald:
         covariance = np.where(reached, fits.covariance_given_gamma[:, :size, :size], np.eye(size))
         p = likelihood.p
         self._root = np.linalg.cholesky(covariance[:, :p, :p])
-        changes = 2 * _standard_changes(fits, covariance[:, p:, p:]) @ likelihood.spread
+        changes = 2 * _standard_changes(fits, covariance[:, p:, p:])
         scales = np.where(reached[:, 0], fits.rows[1] / fits.start.sigma[:, None], 1)
         U = likelihood.location / scales[:, None]
         self._whitening = np.linalg.inv(np.linalg.cholesky(U @ U.mT))
-        U = self._whitening @ U
-        self._P = np.stack([(U * d[:, None]) @ U.mT for d in changes.transpose(1, 0, 2)], axis=1)
-        self._added = (U * np.sum(changes**2, axis=1)[:, None]) @ U.mT - np.sum(
-            self._P @ self._P, 1
-        )
+        products = _products(self._whitening @ U, changes, likelihood.spread)
+        self._P = products[:, :-1]
+        self._added = products[:, -1] - np.sum(self._P @ self._P, axis=1)
 
     @property
     def root(self) -> Array:

@@ -78,13 +78,21 @@ class GammaProfile:
 
     def between(self, inner: Node, outer: Node, floor: float | None) -> Node:
         """Return the node at which the profile crosses ``floor``, or if that is None, turns."""
+        known = {inner.gamma: inner, outer.gamma: outer}
 
         def reach(gamma: float) -> Node:
-            known = [node for node in (inner, outer) if node.gamma == gamma]
-            return known[0] if known else self.move(inner, gamma) or outer
+            if gamma not in known:
+                last = next(reversed(known.values()))
+                near = len(known) > 2 and last is not outer
+                known[gamma] = self.move(last if near else inner, gamma) or outer
+            return known[gamma]
 
         def gap(gamma: float) -> float:
-            return reach(gamma).slope if floor is None else reach(gamma).loglik - floor
+            node, top = reach(gamma), self.top.loglik
+            if floor is None:
+                return node.slope
+            # The root of the drop is nearly linear in gamma, and so is solved for in fewer steps.
+            return math.sqrt(top - floor) - math.sqrt(max(top - node.loglik, 0))
 
         tolerance = _ROOT_TOLERANCE * abs(outer.gamma - inner.gamma)
         return reach(brentq(gap, inner.gamma, outer.gamma, xtol=tolerance))

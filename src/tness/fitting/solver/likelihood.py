@@ -23,7 +23,8 @@ import numpy as np
 from ...laws.normaliser import log_normaliser
 from ...numerics.arrays import Array
 from .compilation import kernel
-from .workspace import BLOCK, GAMMA, SIGMA, Observations, Workspace, dot, subtract_fit
+from .products import add_products
+from .workspace import BLOCK, GAMMA, SIGMA, Observations, Workspace, subtract_fit
 
 SERIES_GAMMA = 3e-4  # Below this gamma, K is summed row by row,
 _SERIES_TERM = 0.02  # and by its series in rows where gamma t is below this.
@@ -91,7 +92,7 @@ def evaluate(data: Observations, point: Array, bend: float, work: Workspace) -> 
     p, sigma, gamma = len(columns), point[SIGMA], point[GAMMA]
     precision = 1 / sigma
     gradient, curvature, block = work.gradient, work.curvature, work.block
-    residuals, scores, ds, ts, weighted = block[0], block[1], block[2], block[3], block[4]
+    residuals, scores, ds, ts, weights = block[0], block[1], block[2], block[3], block[4]
     for j in range(len(gradient)):
         gradient[j] = 0.0
         for k in range(j + 1):
@@ -130,6 +131,7 @@ def evaluate(data: Observations, point: Array, bend: float, work: Workspace) -> 
                 scores[i] = z * d
                 ds[i] = d
                 ts[i] = t
+                weights[i] = d * (1 - bend + bend * d)
             for j in range(p):
                 column = columns[j][first : first + size]
                 score = with_sigma = with_t = 0.0
@@ -138,12 +140,10 @@ def evaluate(data: Observations, point: Array, bend: float, work: Workspace) -> 
                     score += pull
                     with_sigma += pull * d
                     with_t += pull * ts[i]
-                    weighted[i] = column[i] * d * (1 - bend + bend * d)
                 gradient[j] += score
                 curvature[SIGMA, j] += with_sigma
                 curvature[GAMMA, j] += with_t
-                for k in range(j + 1):
-                    curvature[j, k] += dot(columns[k][first : first + size], weighted)
+            add_products(curvature, columns, columns, first, weights[:size], True, block[5:])
         if gamma < SERIES_GAMMA:
             remainder += series(values, centre, sigma, gamma)
         elif product < _OVERFLOW:

@@ -1,4 +1,4 @@
-r"""Each row's share in the skewed t log-likelihood, and in its first two derivatives.
+r"""The skewed t log-likelihood with its gradient and curvature, in one pass over the data.
 
 A standardised residual is :math:`z = T + \lambda(S - 1)`, with :math:`S = \sqrt{1 + T^2}` and T a t
 variable. With :math:`J = dT/dz = 1/(1 + \lambda T/S)`, a row adds
@@ -12,19 +12,18 @@ rule. Those in gamma alone are as in :mod:`.likelihood`.
 import numpy as np
 
 from ...laws.normaliser import log_normaliser
-from ...numerics.arrays import Array
+from ...numerics.arrays import Array, Indices
 from .compilation import entry, kernel
 from .likelihood import SERIES_GAMMA, from_logarithms, log_factor, series, terms
-from .workspace import BLOCK
+from .products import TILE, add_products
+from .workspace import subtract_fit
 
-#: For each row: the slope in the location, and minus its derivatives in skew and gamma; the same
-#: for log sigma; and minus the second derivatives in these two.
-ROW_TERMS = 9
-BY_LOCATION, BY_SCALE = slice(0, 3), slice(3, 6)
-LOCATION_LOCATION, LOCATION_SCALE, SCALE_SCALE = 6, 7, 8
-#: For each sample: the log-likelihood, its slopes in skew and gamma, and minus their derivatives
-#: in the order skew-skew, skew-gamma, gamma-gamma.
-TOTALS = 6
+SKEW, GAMMA = -2, -1
+_BLOCK = 512  # Rows taken together: their columns stay in the cache while all points use them.
+# The rows of the scratch space. Three from `_BY_LOCATION` have the slope in the location, and minus
+# its derivatives in skew and gamma; three more the same for log sigma. Three from `_SECOND` have
+# minus the second derivatives: location-location, location-scale and scale-scale.
+_RESIDUAL, _PRECISION, _T, _J, _BY_LOCATION, _BY_SCALE, _SECOND, _WEIGHTED = 0, 1, 2, 3, 4, 7, 10, 13
 _FAR = 1e100  # Beyond this z, nothing but the logarithm can tell the difference.
 _UNCLIPPED = 1e190  # A larger product of factors may hold such a z, so its logarithms are summed.
 
@@ -38,20 +37,19 @@ def _unskewed(z: float, skew: float) -> float:
     return (z * (u + skew) if same else u - root) / (u + root if same else rest)
 
 
+def allocate() -> Array:
+    """Return the scratch space for :func:`skewed_rows`."""
+    return np.empty((_WEIGHTED + TILE, _BLOCK))
+
+
 @kernel
-def _block(
-    first: int,
-    residuals: Array,
-    precisions: Array,
-    counts: Array,
-    skew: float,
-    gamma: float,
-    work: Array,
-    rows: Array,
-    sums: Array,
-) -> None:
-    """Fill ``rows`` for one block, and add to ``sums``."""
-    size = len(residuals)
+def _block(counts: Array, point: Array, work: Array, gradient: Array, curvature: Array) -> float:
+    """Fill the rows' terms, add the derivatives in skew and gamma alone, and return the rows' sum.
+
+    That sum is without the terms in c and sigma.
+    """
+    size, skew, gamma = len(counts), point[SKEW], point[GAMMA]
+    residuals, precisions = work[_RESIDUAL], work[_PRECISION]
     product = 1.0
     sum_t = sum_tt = by_skew = skew_skew = skew_gamma = 0.0
     for i in range(size):
@@ -75,22 +73,21 @@ def _block(
         f_z, f_zz = F_T * J, (F_TT - F_T * bend) * J * J
         f_zl, f_zg = (F_TT * T_l + F_Tl) * J + F_T * T_zl, F_Tg * J
         mixed = f_z + z * f_zz
-        work[0, i], work[1, i] = T, J
-        work[2, i], work[3, i], work[4, i] = -f_z * precision, f_zl * precision, f_zg * precision
-        work[5, i], work[6, i], work[7, i] = -f_z * z - w, f_zl * z, f_zg * z
-        work[8, i] = -f_zz * precision * precision
-        work[9, i], work[10, i] = -mixed * precision, -mixed * z
+        work[_T, i], work[_J, i] = T, J
+        work[_BY_LOCATION, i] = -f_z * precision
+        work[_BY_LOCATION + 1, i], work[_BY_LOCATION + 2, i] = f_zl * precision, f_zg * precision
+        work[_BY_SCALE, i] = -f_z * z - w
+        work[_BY_SCALE + 1, i], work[_BY_SCALE + 2, i] = f_zl * z, f_zg * z
+        work[_SECOND, i] = -f_zz * precision * precision
+        work[_SECOND + 1, i], work[_SECOND + 2, i] = -mixed * precision, -mixed * z
         product *= factor
         sum_t += t
         sum_tt += t * t
         by_skew += F_T * T_l - w * s * J
         skew_skew -= (F_TT * T_l + 2 * F_Tl) * T_l + F_T * T_ll + w * s * s * J * J
         skew_gamma -= F_Tg * T_l
-    for j in range(ROW_TERMS):
-        for i in range(size):
-            rows[j, first + i] = work[2 + j, i]
 
-    values = work[0, :size]
+    values = work[_T, :size]
     if gamma < SERIES_GAMMA:
         remainder = series(values, 0.0, 1.0, gamma)
     else:
@@ -100,41 +97,72 @@ def _block(
             logarithms += log_factor(values[i] * max(z / _FAR, 1.0), 1.0, gamma)
         remainder = from_logarithms(logarithms, sum_t, sum_tt, gamma)
     excess = 0.5 * sum_tt + gamma * remainder
-    sums[0] -= 0.5 * (1 + gamma) * (sum_t + gamma * excess)
-    sums[1] += by_skew
-    sums[2] += 0.5 * (excess - sum_t)
-    sums[3] += skew_skew
-    sums[4] += skew_gamma
-    sums[5] += remainder - 0.5 * sum_tt
+    gradient[SKEW] += by_skew
+    gradient[GAMMA] += 0.5 * (excess - sum_t)
+    curvature[SKEW, SKEW] += skew_skew
+    curvature[GAMMA, SKEW] += skew_gamma
+    curvature[GAMMA, GAMMA] += remainder - 0.5 * sum_tt
+    total = -0.5 * (1 + gamma) * (sum_t + gamma * excess)
+    for i in range(size if skew else 0):
+        total += counts[i] * np.log(work[_J, i])
+    return total
 
 
 @entry
 def skewed_rows(
-    residuals: Array,
-    precisions: Array,
+    samples: Array,
+    which: Indices,
+    points: Array,
+    location: Array,
+    spread: Array,
     counts: Array,
-    shapes: Array,
+    complete: bool,
     work: Array,
-    rows: Array,
-    slopes: Array,
-    totals: Array,
+    values: Array,
+    gradients: Array,
+    curvatures: Array,
 ) -> None:
-    """Fill ``rows``, ``totals`` and the ``slopes`` J for each sample, given its skew and gamma.
+    """Evaluate each point on the sample that ``which`` names, into three arrays of zeros.
 
-    The log-likelihood is left without its terms in log(J/sigma), which NumPy takes faster.
+    A point has the coordinates of the median in the columns ``location``, those of log sigma in
+    ``spread``, the skew and gamma. A curvature gets its lower triangle or, unless it is to be
+    ``complete``, only its rows for skew and gamma.
     """
-    count = 0.0
-    for i in range(len(counts)):
-        count += counts[i]
-    for sample in range(len(residuals)):
-        skew, gamma, sums = shapes[sample, 0], shapes[sample, 1], totals[sample]
-        log_c, slope_c, curvature_c = log_normaliser(gamma)
-        sums[0], sums[2], sums[5] = count * log_c, count * slope_c, -count * curvature_c
-        sums[1] = sums[3] = sums[4] = 0.0
-        for first in range(0, len(counts), BLOCK):
-            part = slice(first, first + BLOCK)
-            values = residuals[sample][part]
-            data = values, precisions[sample][part], counts[part]
-            _block(first, *data, skew, gamma, work, rows[sample], sums)
-            for i in range(len(values)):
-                slopes[sample, first + i] = work[1, i]
+    p = len(location)
+    for first in range(0, len(counts), _BLOCK):
+        weights = counts[first : first + _BLOCK]
+        size, precisions = len(weights), work[_PRECISION]
+        for k in range(len(points)):
+            point, gradient, curvature = points[k], gradients[k], curvatures[k]
+            y = samples[which[k]][first : first + size]
+            subtract_fit(y, location, first, point, work[_RESIDUAL])
+            for i in range(size):
+                precisions[i] = 0.0
+            subtract_fit(precisions[:size], spread, first, point[p:], precisions)
+            total = count = 0.0
+            for i in range(size):
+                total += weights[i] * precisions[i]
+                count += weights[i]
+            for i in range(size):
+                precisions[i] = np.exp(precisions[i])
+            log_c, slope_c, curvature_c = log_normaliser(point[GAMMA])
+            values[k] += total + count * log_c + _block(weights, point, work, gradient, curvature)
+            gradient[GAMMA] += count * slope_c
+            curvature[GAMMA, GAMMA] -= count * curvature_c
+
+            for j in range(len(point) + SKEW):
+                column = (location[j] if j < p else spread[j - p])[first:]
+                rows = work[_BY_LOCATION if j < p else _BY_SCALE :]
+                slope = with_skew = with_gamma = 0.0
+                for i in range(size):
+                    slope += rows[0, i] * column[i]
+                    with_skew += rows[1, i] * column[i]
+                    with_gamma += rows[2, i] * column[i]
+                gradient[j] += slope
+                curvature[SKEW, j] += with_skew
+                curvature[GAMMA, j] += with_gamma
+            for part in range(3 if complete else 0):
+                left, right = spread if part else location, spread if part == 2 else location
+                out = curvature[p if part else 0 :, p if part == 2 else 0 :]
+                second = work[_SECOND + part][:size]
+                add_products(out, left, right, first, second, part != 1, work[_WEIGHTED:])

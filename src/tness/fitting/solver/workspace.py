@@ -24,7 +24,7 @@ BLOCK = 128
 """Rows taken together: they stay in the fastest cache and share one logarithm."""
 MAX_STARTS = 48  # More than the runs of any sorted sample give; blind starts stop here.
 MAX_MAXIMA = 12  # Few samples have more than three.
-_VECTORS, _BLOCK_ROWS = 5, 7
+_VECTORS, _BLOCK_ROWS = 5, 11
 
 
 class Observations(NamedTuple):
@@ -50,7 +50,7 @@ class Workspace(NamedTuple):
     maxima: Array  # Points.
     floors: Array  # For each start, the sigma below which its climb has met a spike.
     radii: Array  # For each candidate start, the size of residual by which it is ranked.
-    block: Array  # Five rows of terms for the likelihood.
+    block: Array  # Five rows of terms for the likelihood, and four of weighted columns.
 
 
 def allocate(p: int) -> tuple[Array, Array]:

@@ -15,6 +15,7 @@ from tness.fitting.full.estimates import Estimates, Places, predictions
 from tness.fitting.full.maxima import Start
 from tness.fitting.full.wald import Wald
 from tness.numerics.arrays import Array
+from tness.numerics.ranks import rank_columns
 
 LEVEL = 0.95
 _DESIGN_SEED = 12
@@ -75,7 +76,7 @@ class Batch:
         self.fits = fits = fit_many(samples, X, workers=1)
         coef, ok = fits.coef[fits.ok], fits.ok
         start = Start(coef, samples[ok] - coef @ X.T, fits.sigma[ok], fits.gamma[ok])
-        model = default.default_model(orthogonalise(X, len(X)), X, tuning=tuning)
+        model = default.default_model(orthogonalise(X, len(X)), rank_columns(X), tuning=tuning)
         self.maxima = default.default_fits(model, start)
 
     def by_sample(self, values: Array) -> Array:
