@@ -25,6 +25,8 @@ def main(topics: list[str]) -> int:
         + [f"Python {platform.python_version()}"]
         + [f"{name} {version(name)}" for name in libraries]
     )
+    if hasattr(os, "sched_setaffinity"):  # Simulations would otherwise use a thread for each core.
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     rows = []
     for topic in topics or TOPICS:
         for case in importlib.import_module(topic).comparisons():

@@ -26,7 +26,8 @@ SIZES = [
     (2_000, 100, 2),
     (100_000, 10, 2),
 ]
-_SAMPLES = 4  # Half of all normal samples are at the corner, which needs no p-value.
+# The time varies much between small samples: half of the normal ones need no p-value.
+_SAMPLES, _SMALL_SAMPLES, _SMALL = 4, 40, 500
 _GAMLSS = """suppressMessages(library(gamlss)); d <- read.csv(commandArgs(TRUE)[1])
 once <- function() gamlss(y ~ x, ~ x, family = ST3, data = d, n.cyc = 200, trace = FALSE)
 invisible(once()); cat(median(replicate(3, system.time(once())[["elapsed"]])))"""
@@ -64,16 +65,17 @@ def comparisons() -> Iterator[Comparison]:
         X, factor = np.column_stack([np.ones(n), rng.standard_normal((n, p - 1))]), p == 200
         if factor:
             X[:, 1:] = rng.integers(p, size=(n, 1)) == np.arange(1, p)
+        count = _SMALL_SAMPLES if n < _SMALL else _SAMPLES
         for law, gamma in ("normal", 0), ("t(4)", 0.25):
-            samples = StudentT(gamma).rvs((_SAMPLES, n), rng=rng) + X @ np.ones(p)
+            samples = StudentT(gamma).rvs((count, n), rng=rng) + X @ np.ones(p)
             yield Comparison(
                 work=f"fit and summary, n = {n:,}, p = {p}{' (a factor)' * factor}, {law}",
                 ours=partial(_ours, samples, X),
                 peer_name="statsmodels OLS" if factor else "statsmodels TLinearModel",
                 peer=partial(_least_squares if factor else _student, samples, X),
                 target=target,
-                ours_units=_SAMPLES,
-                peer_units=_SAMPLES,
+                ours_units=count,
+                peer_units=count,
             )
     for n in (240, 5_000) if shutil.which("Rscript") else ():
         x = rng.uniform(size=n)

@@ -56,8 +56,7 @@ class Basis(NamedTuple):
 
     def project(self, values: Array) -> Array:
         """Return the least-squares coordinates of a vector, or of each column of a matrix."""
-        squares = np.einsum("ji,ji->j", self.columns, self.columns)
-        return (self.columns / squares[:, None]) @ values
+        return ((self.columns @ values).T / np.vecdot(self.columns, self.columns)).T
 
     def leverage(self) -> Array:
         """Return the diagonal of the hat matrix."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
@@ -112,7 +113,13 @@ class CoefficientMethods:
         raise NotImplementedError
 
     def _columns(self, level: float = 0.95) -> dict[str, Array]:
-        return self._coefficients.columns(np.eye(len(self.design.names)), level)
+        if (level := confidence_level(level)) not in self._tables:
+            self._tables[level] = self._coefficients.columns(np.eye(len(self.design.names)), level)
+        return {name: column.copy() for name, column in self._tables[level].items()}
+
+    @cached_property
+    def _tables(self) -> dict[float, dict[str, Array]]:
+        return {}
 
     def _frame(self, columns: Any, index: Any) -> pd.DataFrame:
         import pandas as pd

@@ -9,7 +9,6 @@ from scipy import special
 
 from ..fitting.full.likelihood import SKEW
 from ..laws import StudentT
-from ..laws.skewed import unskewed
 from ..numerics.arrays import Array, Values
 from ..numerics.ranks import Ranking, rank_columns
 from .default import DefaultModel
@@ -23,12 +22,6 @@ _SORTED = 0.9  # With this share of steps in one direction, the rows were sorted
 #: The default intervals were checked up to about this skew; see the study ``default-coverage``.
 STRONG_SKEW = 0.7
 _LEVELS = np.array([0.025, 0.25, 0.75, 0.975])
-
-
-def t_residuals(model: DefaultModel, shift: Values = 0.0) -> Array:
-    """The residuals with their skew and spread taken out, but for rows of leverage 1."""
-    residuals, scales = model.rows
-    return unskewed((residuals + shift) / scales, model.skew)[model.maxima.likelihood.counts > 0]
 
 
 def autocorrelations(values: Array) -> Array:
@@ -56,18 +49,18 @@ def curvature(model: DefaultModel) -> str:
     if len(along) > 1:
         along["the fitted values"] = Ranking(design.X @ model.maxima.coef[0])
     unit = scales.mean() / scales
-    bends, weights = np.empty((2, len(along), len(unit))), unit * design.roots
-    for k, ranks in enumerate(ranking.centred() for ranking in along.values()):
-        bends[0, k] = ranks * ranks * weights
-        bends[1, k] = bends[0, k] * ranks
-    bends, X = bends.reshape(-1, len(unit)), model.maxima.likelihood.location * unit
-    scores, overlaps = _normal_scores(residuals / scales), bends @ X.T
-    squares, slopes = np.vecdot(bends, bends), np.linalg.solve(X @ X.T, overlaps.T).T
+    X, scores = model.maxima.likelihood.location * unit, _normal_scores(residuals / scales)
+    found, weights = [], unit * design.roots
+    for ranks in (ranking.centred() for ranking in along.values()):
+        square = ranks * ranks * weights
+        found += [(X @ bend, bend @ bend, bend @ scores) for bend in (square, square * ranks)]
+    overlaps, squares, products = map(np.array, zip(*found, strict=True))
+    slopes = np.linalg.solve(X @ X.T, overlaps.T).T
     left = np.maximum(squares - np.vecdot(slopes, overlaps), _SPANNED**2 * squares)
-    ratios = np.abs(bends @ scores - slopes @ (X @ scores)) / np.sqrt(left)
+    ratios = np.abs(products - slopes @ (X @ scores)) / np.sqrt(left)
     if 2 * len(ratios) * special.ndtr(-ratios.max()) > _CURVE_LEVEL:
         return ""
-    name = list(along)[ratios.argmax() % len(along)]
+    name = list(along)[ratios.argmax() // 2]
     return (
         f"The formula misses a curve: the residuals bend along {name}. The default model may then "
         "follow the rows of least spread, and miss the others. Add a square or a spline, or "
@@ -83,7 +76,7 @@ def _normal_scores(values: Array) -> Array:
 
 def dependence(model: DefaultModel) -> str:
     """A sentence if the rows in their given order look dependent, and otherwise an empty string."""
-    values, design = t_residuals(model), model.design
+    values, design = model.t_residuals, model.design
     n = len(values)
     by_response = _share_rising(design.y) == 1 and all(_share_rising(x) < 1 for x in design.X.T)
     if n < _LEAST_ROWS or by_response or _share_rising(values) >= _SORTED:
@@ -112,7 +105,7 @@ def _share_rising(values: Array) -> float:
 
 def misfit(model: DefaultModel) -> str:
     """A sentence about a shape that the default model misses, or an empty string."""
-    values = t_residuals(model)
+    values = model.t_residuals
     if abs(model.skew) - math.sqrt(model.maxima.covariance[0, SKEW, SKEW]) > STRONG_SKEW:
         return (
             "The errors are more lopsided than the default intervals were checked for, as a hard "
@@ -154,7 +147,7 @@ def _counts(model: DefaultModel, values: Array) -> str:
     half = half * design.roots
     least = below = most = _below(values, points)
     if np.any(half):
-        least, most = (_below(t_residuals(model, shift), points) for shift in (half, -half))
+        least, most = (_below(model.shifted_residuals(shift), points) for shift in (half, -half))
     n = np.count_nonzero(model.maxima.likelihood.counts)
     tails = np.minimum(special.bdtr(most, n, _LEVELS), special.bdtrc(least - 1, n, _LEVELS))
     if 2 * tails[worst := tails.argmin()] > _COUNT_LEVEL:

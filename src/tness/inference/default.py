@@ -13,7 +13,8 @@ from ..fitting.full import stated
 from ..fitting.full.default import default_cutoff, default_fit
 from ..fitting.full.rounding import even_offsets, grid_step
 from ..fitting.full.wald import Wald
-from ..numerics.arrays import Indices
+from ..laws.skewed import unskewed
+from ..numerics.arrays import Array, Indices, Values
 from ..numerics.ranks import Ranking, rank_columns
 from .full import FullModel
 
@@ -48,6 +49,16 @@ class DefaultModel(FullModel):
     def wild(self) -> Indices:
         """The positions, among the fitted rows, of those whose residuals were drawn in."""
         return np.flatnonzero(self.maxima.start.residuals[0] != self._residuals)
+
+    def shifted_residuals(self, shift: Values) -> Array:
+        """The residuals plus a shift, with skew and spread taken out; none for leverage 1."""
+        residuals, scales = self.rows
+        return unskewed((residuals + shift) / scales, self.skew)[self.maxima.likelihood.counts > 0]
+
+    @cached_property
+    def t_residuals(self) -> Array:
+        """Those with no shift, which follow a t law."""
+        return self.shifted_residuals(0.0)
 
     @cached_property
     def coefficients(self) -> Coefficients:

@@ -23,10 +23,7 @@ def pvalues(maxima: Maxima) -> dict[str, Array]:
 
     The spread has none if it cannot vary, and the tails have none if df is fixed.
     """
-
-    def ratio(held: int | slice) -> Array:
-        return np.maximum(2 * (maxima.height - maxima.holding(held, rough=True).height), 0)
-
+    ratio = maxima.likelihood_ratio
     found = {"skew": special.chdtrc(1, ratio(SKEW))}
     if slopes := len(maxima.likelihood.spread) - 1:
         found["spread"] = special.chdtrc(slopes, ratio(maxima.slopes))

@@ -46,7 +46,7 @@ def diagnostics(stated: StudentModel | StatedModel, default: DefaultModel, level
         else:
             axes[3].remove()
         _spread(axes[4], default)
-        values = cautions.t_residuals(default)
+        values = default.t_residuals
         panels.lag_plot(axes[5], cautions.autocorrelations(values), len(values))
     return panels.displayable(figure)
 

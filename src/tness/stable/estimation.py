@@ -110,7 +110,7 @@ class Surface:
                 starts[:, INDEX] = np.maximum(starts[:, INDEX], math.log(0.05))
             if held is not None:
                 low[:, held] = high[:, held] = starts[:, held]
-            points, at, _ = climb(self._objective, starts, Bounds(low, high, _STRIDE), _TOLERANCE)
+            points, at, *_ = climb(self._objective, starts, Bounds(low, high, _STRIDE), _TOLERANCE)
             found += [
                 Maximum(*each)
                 for each in zip(points, at.value, at.curvature, strict=True)

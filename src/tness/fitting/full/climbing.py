@@ -34,7 +34,7 @@ class Bounds(NamedTuple):
     high: Array
     stride: Array
 
-    def take(self, which: Indices) -> "Bounds":
+    def take(self, which: Indices | Booleans) -> "Bounds":
         """Return the bounds of some of the problems."""
         return Bounds(self.low[which], self.high[which], self.stride)
 
@@ -45,6 +45,7 @@ class Summit(NamedTuple):
     points: Array
     at: Derivatives
     reached: Booleans
+    gain: Array  #: What one more step from a maximum should add; 0 elsewhere.
 
 
 def solve(curvature: Array, right: Array, free: Booleans) -> tuple[Array, Booleans]:
@@ -107,7 +108,7 @@ def climb(
     objective: Objective,
     starts: Array,
     bounds: Bounds,
-    tolerance: float,
+    tolerance: Array | float,
     known: Derivatives | None = None,
     most_steps: int = _MOST_STEPS,
 ) -> Summit:
@@ -118,13 +119,15 @@ def climb(
     points, active = np.clip(starts, bounds.low, bounds.high), np.arange(len(starts))
     at = objective(active, points) if known is None else known
     reached, fraction = np.zeros(len(points), bool), np.ones(len(points))
-    active = active[is_finite(at)]
+    active, gain = active[is_finite(at)], np.zeros(len(points))
+    tolerance = tolerance + gain
     for _ in range(most_steps):
         here, box = points[active], bounds.take(active)
         local = at.take(active)
         step, concave = newton_step(here, local, box)
         slack = _SUM_ERROR * (1 + np.abs(local.value))
-        done = np.vecdot(step, local.gradient) < 2 * (tolerance + slack)
+        gain[active], least = np.vecdot(step, local.gradient) / 2, tolerance[active]
+        done = gain[active] < least + slack
         reached[active] = done & concave
         if not (going := ~done & (fraction[active] > _SHORTEST)).any():
             break
@@ -136,9 +139,9 @@ def climb(
         for old, values in zip(at, new, strict=True):
             old[active[better]] = values[better]
         # If a step that had to be cut gains next to nothing, the derivatives are at their limit.
-        stalled = (fraction[active] < 1) & (new.value < local.value[going] + tolerance)
+        stalled = (fraction[active] < 1) & (new.value < (local.value + least)[going])
         fraction[active] = np.where(better, ~stalled, fraction[active] * _BACKTRACK)
-    return Summit(points, at, reached)
+    return Summit(points, at, reached, np.where(reached, gain, 0))
 
 
 def is_finite(at: Derivatives) -> Booleans:

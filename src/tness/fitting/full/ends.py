@@ -24,8 +24,11 @@ from .maxima import Maxima
 
 _STIFFNESS = 16.0  # rho. The profile may bend upwards this much, and still be followed.
 _JOINT_ROWS = 80  # With more rows such second ends are rare, and lie close to the first.
-_JOINT_STEPS = 10  # An end takes two in a large sample, and about five in a small one.
-_JOINT_TOLERANCE = 1e-5  # A step of this squared length, in standard errors, leaves about 1e-7.
+_JOINT_STEPS = 15  # An end takes two in a large sample, and about five in a small one.
+_TRUST = 0.4  # No later step is longer than this share of the first.
+# A step of this squared length, in standard errors, leaves about 1e-7 of one. The likelihood of
+# more rows is closer to a parabola, so the tolerance grows with their number, up to a limit.
+_JOINT_TOLERANCE, _TOLERANCE_PER_ROW, _MOST_TOLERANCE = 1e-5, 1e-8, 1e-3
 _MOST_STEPS, _LONGEST, _PAST = 60, 4.0, 0.1  # A step in v may pass the horizon by the last.
 _CLOSE = 2e-4  # From a signed root this close to its goal, one more step leaves about 1e-7.
 _STUCK = 1e-9  # If u moves less, it has met a bound of its own.
@@ -61,14 +64,18 @@ class Search(NamedTuple):
         points, floor = fits.points[self.owners], at.value - self.goal**2 / 2
         active, pull = np.arange(count), np.zeros(count)
         found, gammas = np.full(count, np.nan), np.zeros(count)
-        for _ in range(_JOINT_STEPS):
+        tolerance = min(_JOINT_TOLERANCE + _TOLERANCE_PER_ROW * fits.counted, _MOST_TOLERANCE)
+        for turn in range(_JOINT_STEPS):
             box, both = self.bounds.take(active), _combined(at, u, pull)
-            step, concave, pull = _landing(points, at, u, both, floor[active], box)
+            step, concave, wanted = _landing(points, at, u, both, floor[active], box)
             length = np.vecdot(step, np.matvec(both.curvature, step))
             end = u.value + np.vecdot(step, u.gradient - np.matvec(u.curvature, step) / 2)
-            points = advance(points, step, box)
+            size = np.sqrt(np.abs(np.vecdot(step, np.matvec(at.curvature, step))))
+            share = np.minimum(_TRUST * self.goal / size, 1) if turn else np.ones(len(step))
+            points = advance(points, step, box, share)
+            pull = np.maximum(pull + share * (wanted - pull), pull / 2)
             sound = (pull > 0) & (u.value < self.far[active])
-            done = sound & concave & (length < _JOINT_TOLERANCE)
+            done = sound & concave & (wanted > 0) & (length < tolerance)
             found[active[done]], gammas[active[done]] = end[done], points[done, GAMMA]
             if not (going := sound & ~done).any():
                 break

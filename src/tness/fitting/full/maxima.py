@@ -9,13 +9,14 @@ import numpy as np
 from ...numerics.arrays import Array, Booleans, Indices, lengths
 from ..basis import Basis
 from ..solver.choice import MARGIN
-from .climbing import Bounds, Summit, climb
+from .climbing import Bounds, Summit, advance, climb, newton_step
 from .likelihood import GAMMA, SKEW, Derivatives, Likelihood
 from .spread import Spread
 
 #: At 1 the law has an end, and with df below 1 its density there is infinite.
 LARGEST_SKEW = 0.99
-_TOLERANCE, _HEIGHT_TOLERANCE = 1e-12, 1e-7
+_TOLERANCE = 1e-12
+_RATIO_TOLERANCE = 2e-5  # A smaller gain, as a share of a likelihood ratio, is only predicted.
 _SIGMA_STRIDE, _SHAPE_STRIDE = 1.0, 0.4  # Longer steps could pass over a maximum.
 _COLLAPSE = 1e-7  # A sigma below this share of the start's is a spike.
 _COSTLY, _ROWS_EACH = 2e7, 8  # A curvature is reused from so many products, and rows a parameter.
@@ -153,14 +154,10 @@ class Maxima:
             )
         return (self._nearby if near else self.likelihood)(self.samples, which, points)
 
-    def holding(self, held: int | slice, value: float = 0.0, rough: bool = False) -> "Maxima":
-        """Return the maxima when some parameters are held at a value.
-
-        If ``rough``, only their heights can be relied on.
-        """
+    def _held(self, held: int | slice, value: float) -> tuple[Array, Bounds]:
+        """Return starts and bounds with some parameters held at a value."""
         low, high = self.bounds.low.copy(), self.bounds.high.copy()
         low[:, held] = high[:, held] = value
-        bounds = Bounds(low, high, self.bounds.stride)
         starts = self.points
         if not high[:, GAMMA].any():  # A wild value may put the normal fit any distance away.
             starts = np.where(
@@ -168,9 +165,25 @@ class Maxima:
                 normal_points(self.likelihood, self.basis, self.samples),
                 starts,
             )
-        objective = self.objective_nearby if rough else self.objective
-        summit = climb(objective, starts, bounds, _HEIGHT_TOLERANCE if rough else _TOLERANCE)
-        return replace(self, bounds=bounds, summit=summit)
+        return starts.clip(low, high), Bounds(low, high, self.bounds.stride)
+
+    def holding(self, held: int | slice, value: float = 0.0) -> "Maxima":
+        """Return the maxima when some parameters are held at a value."""
+        starts, bounds = self._held(held, value)
+        return replace(self, bounds=bounds, summit=climb(self.objective, starts, bounds, _TOLERANCE))
+
+    def likelihood_ratio(self, held: int | slice) -> Array:
+        """Return twice the drop in each sample's height when some parameters are held at 0."""
+        (starts, bounds), top = self._held(held, 0.0), self.summit.at
+        moves = self.points.clip(bounds.low, bounds.high) - self.points
+        slopes = -np.matvec(top.curvature, moves)
+        wald = np.where(self.summit.reached, -np.vecdot(slopes, moves), 0)
+        if (near := self.summit.reached & (wald < _NEAR * self.counted)).any():
+            here, box = (self.points + moves)[near], bounds.take(near)
+            parabola = top._replace(gradient=top.gradient + slopes).take(near)
+            starts[near] = advance(here, newton_step(here, parabola, box)[0], box)
+        summit = climb(self.objective_nearby, starts, bounds, _RATIO_TOLERANCE * wald.clip(0.01))
+        return np.maximum(2 * (top.value - summit.at.value - summit.gain), 0)
 
 
 def normal_points(likelihood: Likelihood, basis: Basis, samples: Array) -> Array:
@@ -237,7 +250,7 @@ class Model(NamedTuple):
         def objective(which: Indices, points: Array) -> Derivatives:
             return likelihood(samples, owners[which], points)
 
-        points, at, reached = climb(objective, starts, self.bounds(len(owners)), _TOLERANCE)
+        points, at, reached, gain = climb(objective, starts, self.bounds(len(owners)), _TOLERANCE)
         least = (points[:, likelihood.p : SKEW] @ likelihood.spread).min(axis=1)
         reached &= least > np.log(_COLLAPSE)
         if ceiling_is_spike and self.gammas[0] < self.gammas[1]:
@@ -245,7 +258,7 @@ class Model(NamedTuple):
         merit = np.where(reached, at.value - MARGIN * (points[:, GAMMA] > 1), -np.inf)
         order = np.lexsort((-np.round(merit, _LEVEL), owners))
         best = order[np.unique(owners[order], return_index=True)[1]]
-        summit = Summit(points[best], at.take(best), reached[best])
+        summit = Summit(points[best], at.take(best), reached[best], gain[best])
         return Maxima(
             likelihood, self.basis, self.spread, start, samples, self.bounds(count), summit
         )

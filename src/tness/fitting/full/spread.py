@@ -1,5 +1,6 @@
 """The columns in which log sigma is linear."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -49,21 +50,26 @@ class Spread(NamedTuple):
 
     @classmethod
     def _spanning(
-        cls, columns: list[Array], curves: list[Curve], heights: list[Array], counted: Booleans
+        cls, columns: list[Array], curves: list[Curve], heights: Iterable[Array], counted: Booleans
     ) -> "Spread":
         table = _table(np.count_nonzero(counted), columns, curves, heights)
-        centre, unit = np.empty(len(table) - 1), np.empty(len(table) - 1)
-        for j, row in enumerate(table[1:]):
-            centre[j], size = row.sum() / len(row), row.max() - row.min()
-            unit[j] = 1 / size if size else 0
-            row -= centre[j]
-            row *= unit[j]
-        values, vectors = np.linalg.eigh(table[1:] @ table[1:].T / table.shape[1])
+        # The curves are small and nearly centred already, but a column may have any size.
+        centre, unit = np.zeros(len(table) - 1), np.ones(len(table) - 1)
+        own = table[1 : 1 + len(columns)]
+        centre[: len(own)], size = own.mean(axis=1), np.ptp(own, axis=1)
+        unit[: len(own)] = np.divide(1, size, out=np.zeros_like(size), where=size > 0)
+        own -= centre[: len(own), None]
+        own *= unit[: len(own), None]
+        moments = table @ table.T / table.shape[1]
+        means = moments[0, 1:]
+        values, vectors = np.linalg.eigh(moments[1:, 1:] - np.outer(means, means))
+        centre[len(own) :] = means[len(own) :]
         kept = values > _DEPENDENT * values.max(initial=0)
         whitening = vectors[:, kept] / np.sqrt(values[kept])
         terms, step = table[: 1 + whitening.shape[1]], max(_CACHED_VALUES // len(table), len(table))
+        change = np.vstack([-means @ whitening, whitening]).T
         for first in range(0, table.shape[1], step):
-            terms[1:, first : first + step] = whitening.T @ table[1:, first : first + step]
+            terms[1:, first : first + step] = change @ table[:, first : first + step]
         if not counted.all():  # Another row may lie any distance from these.
             terms, known = np.zeros((len(terms), len(counted))), terms
             terms[0], terms[:, counted] = 1, known
@@ -99,7 +105,7 @@ class Spread(NamedTuple):
                 c._replace(powers=c.powers + (degree,) * (len(c.knots) > degree)) for c in bends
             ]
         curves = scores + [curve for curve in bends if curve.powers]
-        rows = [rankings[c.column].by_row(c(rankings[c.column].values)) for c in curves]
+        rows = (rankings[c.column].by_row(c(rankings[c.column].values)) for c in curves)
         made = cls._spanning([ranking.sample for ranking in rankings], curves, rows, counted)
         low, high = (np.array([ranking.values[end] for ranking in rankings]) for end in (0, -1))
         return made._replace(low=2 * low - high, high=2 * high - low)
@@ -121,7 +127,7 @@ def _is_lopsided(ranking: Ranking) -> bool:
     return bool(x @ scores < LOPSIDED * np.sqrt((x @ x) * (scores @ scores - len(x) * mean**2)))
 
 
-def _table(n: int, columns: list[Array], curves: list[Curve], heights: list[Array]) -> Array:
+def _table(n: int, columns: list[Array], curves: list[Curve], heights: Iterable[Array]) -> Array:
     """Return as rows a constant, the columns, and the powers of each curve's heights."""
     table = np.empty((1 + len(columns) + sum(len(curve.powers) for curve in curves), n))
     rows = iter(table)

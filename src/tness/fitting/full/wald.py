@@ -12,6 +12,8 @@ weights add to the estimates themselves. With one common variance, :math:`\Lambd
 test is the classical one.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ...numerics.arrays import Array
@@ -19,8 +21,10 @@ from .default import TUNING, Tuning
 from .likelihood import SKEW
 from .maxima import Maxima
 
-_MOST_DIRECTIONS = 24  # With more, so many random combinations give the sums over j to about 1%.
-_CACHED_VALUES = 2**16  # The rows are summed in blocks of about so many values.
+# If the sum of P_j^2 would take more than so many products, or there are so many rows for each of
+# its terms, it is a small correction. It is then taken over so many random combinations of them.
+_MOST_PRODUCTS, _AMPLE_ROWS, _COMBINATIONS = 3e9, 1_000, 12
+_VALUES, _PAIRS = 2**17, 200  # So many values fit the cache, as so many pairs of columns at a time.
 
 
 def _standard_changes(fits: Maxima, covariance: Array) -> Array:
@@ -35,23 +39,7 @@ def _standard_changes(fits: Maxima, covariance: Array) -> Array:
     values /= 1 + 3 * fits.gamma[:, None]
     values *= 1 - fits.likelihood.penalty[fits.slopes] * values
     slopes = (vectors * np.sqrt(values.clip(0))[:, None]).mT
-    if (count := values.shape[1]) > _MOST_DIRECTIONS:
-        signs = np.random.default_rng(0).choice([-1, 1], (_MOST_DIRECTIONS, count))
-        slopes = signs @ slopes / np.sqrt(_MOST_DIRECTIONS)
     return np.concatenate([common, np.pad(slopes, [(0, 0), (0, 0), (1, 0)])], axis=1)
-
-
-def _products(U: Array, changes: Array, spread: Array) -> Array:
-    """Return each P, and then the sum of the like for the squared changes, for each sample."""
-    (count, p, n), directions = U.shape, changes.shape[1]
-    lower, step = np.zeros((count, p, p, directions + 1)), _CACHED_VALUES // max(p, directions)
-    for first in range(0, n, step):
-        rows, d = U[..., first : first + step], changes @ spread[:, first : first + step]
-        d = np.concatenate([d, np.einsum("bji,bji->bi", d, d)[:, None]], axis=1).mT
-        for a in range(p):
-            lower[:, a, : a + 1] += (rows[:, : a + 1] * rows[:, a, None]) @ d
-    lower = np.moveaxis(lower, -1, 1)
-    return np.ascontiguousarray(np.where(np.tri(p, dtype=bool), lower, lower.mT))
 
 
 class Wald:
@@ -59,18 +47,59 @@ class Wald:
 
     def __init__(self, fits: Maxima, tuning: Tuning = TUNING) -> None:
         self.fits, self.tuning = fits, tuning
-        likelihood, reached = fits.likelihood, fits.summit.reached[:, None, None]
-        size = len(likelihood.penalty) + SKEW
-        covariance = np.where(reached, fits.covariance_given_gamma[:, :size, :size], np.eye(size))
-        p = likelihood.p
+        likelihood, reached = fits.likelihood, fits.summit.reached[:, None]
+        p, size = likelihood.p, len(likelihood.penalty) + SKEW
+        covariance = fits.covariance_given_gamma[:, :size, :size]
+        covariance = np.where(reached[..., None], covariance, np.eye(size))
         self._root = np.linalg.cholesky(covariance[:, :p, :p])
-        changes = 2 * _standard_changes(fits, covariance[:, p:, p:])
-        scales = np.where(reached[:, 0], fits.rows[1] / fits.start.sigma[:, None], 1)
-        U = likelihood.location / scales[:, None]
-        self._whitening = np.linalg.inv(np.linalg.cholesky(U @ U.mT))
-        products = _products(self._whitening @ U, changes, likelihood.spread)
-        self._P = products[:, :-1]
-        self._added = products[:, -1] - np.sum(self._P @ self._P, axis=1)
+        self._changes = 2 * _standard_changes(fits, covariance[:, p:, p:])
+        self._precisions = np.where(reached, fits.start.sigma[:, None] / fits.rows[1], 1)
+        products = self._products(None)
+        self._whitening = np.linalg.inv(np.linalg.cholesky(products[:, -1]))
+        products = self._whitening[:, None] @ products[:, :-1] @ self._whitening.mT[:, None]
+        self._added = products[:, -1] - np.sum(products[:, :-1] @ products[:, :-1], axis=1)
+
+    def _blocks(self, combinations: Array | None, width: int) -> Iterator[tuple[Array, Array]]:
+        """Yield, for some rows at a time, their columns over sigma and the spread's terms.
+
+        The columns are the design's, or these combinations of them for each sample.
+        """
+        likelihood, step = self.fits.likelihood, _VALUES // min(width, _PAIRS)
+        for first in range(0, len(likelihood.counts), step):
+            part = np.s_[..., first : first + step]
+            X = likelihood.location[part]
+            X = X if combinations is None else combinations @ X
+            yield X * self._precisions[part][:, None], likelihood.spread[part]
+
+    def _products(self, combinations: Array | None) -> Array:
+        """Return V'diag(d)V for such columns V: with each change, the sum of their squares, and 1."""
+        changes, (p, n) = self._changes, self.fits.likelihood.location.shape
+        p, slopes = p if combinations is None else combinations.shape[1], changes.shape[1] - 1
+        if slopes > _COMBINATIONS and not n / _AMPLE_ROWS < slopes < _MOST_PRODUCTS / (n * p * p):
+            signs = np.random.default_rng(0).choice([-1, 1], (_COMBINATIONS, slopes))
+            mixed = signs @ changes[:, 1:] / np.sqrt(_COMBINATIONS)
+            changes = np.concatenate([changes[:, :1], mixed], axis=1)
+        (count, directions, _), size = changes.shape, p * (p + 1) // 2
+        sums = np.zeros((count, size, directions + 2))
+        for V, terms in self._blocks(combinations, size + 2 * directions):
+            d = np.empty((count, directions + 2, terms.shape[1]))
+            np.matmul(changes, terms, out=d[:, :-2])
+            d[:, -2], d[:, -1] = np.einsum("bji,bji->bi", d[:, :-2], d[:, :-2]), 1
+            pairs, done, filled = np.empty((count, min(size, _PAIRS + p), terms.shape[1])), 0, 0
+            for a in range(p):
+                np.multiply(V[:, : a + 1], V[:, a, None], out=pairs[:, filled : filled + a + 1])
+                filled += a + 1
+                if filled >= _PAIRS or a == p - 1:
+                    sums[:, done : done + filled] += pairs[:, :filled] @ d.mT
+                    done, filled = done + filled, 0
+        places = np.zeros((p, p), np.intp)
+        places[np.tril_indices(p)] = np.arange(size)
+        return sums.mT.take(np.maximum(places, places.T), axis=-1)
+
+    def _diagonals(self, combinations: Array) -> Array:
+        """Return the diagonal of each P_j in these combinations, with j last."""
+        blocks = self._blocks(combinations, combinations.shape[2] + self._changes.shape[2])
+        return sum((V * V) @ terms.T for V, terms in blocks) @ self._changes.mT
 
     @property
     def root(self) -> Array:
@@ -93,16 +122,16 @@ class Wald:
 
     def degrees(self, matrix: Array) -> Array:
         """Return the degrees of freedom of the t ratio of each combination, by sample."""
-        directions = self._directions(matrix)[:, None]
-        return 2 / np.sum(np.sum(directions * (self._P @ directions), axis=2) ** 2, axis=1)
+        combinations = self._directions(matrix).mT @ self._whitening
+        return 2 / np.sum(self._diagonals(combinations) ** 2, axis=2)
 
     def reference(self, matrix: Array) -> tuple[Array, Array]:
         """Return the denominator's degrees of freedom for a joint test, and a divisor for F.
 
         They match the first two moments of the statistic, to first order.
         """
-        count, Q = len(matrix), np.linalg.qr(self._directions(matrix)).Q[:, None]
-        P = Q.mT @ self._P @ Q
-        traces, squares = np.sum(np.einsum("bjii->bj", P) ** 2, 1), np.sum(P**2, (1, 2, 3))
+        count, Q = len(matrix), np.linalg.qr(self._directions(matrix)).Q.mT @ self._whitening
+        traces = np.sum(self._diagonals(Q).sum(axis=1) ** 2, axis=1)
+        squares = np.sum(self._products(Q)[:, :-2] ** 2, axis=(1, 2, 3))
         degrees = 2 * count * (count + 2) / (traces + 2 * squares)
         return degrees, 1 + squares / count - 2 / degrees

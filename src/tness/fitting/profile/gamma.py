@@ -23,7 +23,8 @@ from .cutoff import resolve_cutoff
 from .surface import Surface
 
 _LONGEST_STEP = 0.15  # In log(gamma + offset). After a longer one a climb could change branch.
-_STEP_SCALE = 1.2  # Times sqrt(cutoff / n), this puts about three nodes on each side of the fit.
+# Times sqrt(cutoff / n), these steps put about three nodes on each side of the fit, or one.
+_FINE, _COARSE = 1.2, 3.6
 _HALVINGS = 8  # After so many failed steps, the end of the branch is located to 0.1%.
 _ROOT_TOLERANCE = 1e-9  # As a share of one step: finer than the climbs themselves converge.
 
@@ -97,7 +98,7 @@ class GammaProfile:
         tolerance = _ROOT_TOLERANCE * abs(outer.gamma - inner.gamma)
         return reach(brentq(gap, inner.gamma, outer.gamma, xtol=tolerance))
 
-    def span(self, cutoff: float) -> tuple[list[Node], bool]:
+    def span(self, cutoff: float, spacing: float = _FINE) -> tuple[list[Node], bool]:
         """Return nodes, in order of gamma, across the part of the branch within the cut-off.
 
         The second result says that the profile never falls that far before the spike. The nodes
@@ -106,7 +107,7 @@ class GammaProfile:
         if self.solution.df_fixed:
             return [self.top], False
         floor = self.top.loglik - cutoff / 2
-        step = min(_LONGEST_STEP, _STEP_SCALE * math.sqrt(cutoff / self.surface.counted))
+        step = min(_LONGEST_STEP, spacing * math.sqrt(cutoff / self.surface.counted))
         sides, crossed = [], False
         for goal in (0.0, math.inf):
             nodes, crossed = [self.top], False
@@ -176,7 +177,7 @@ def df_interval(
     cutoff = resolve_cutoff(cutoff, level, solution)
     if solution.df_fixed:
         return solution.df, solution.df
-    nodes, unbounded = GammaProfile(solution).span(cutoff)
+    nodes, unbounded = GammaProfile(solution).span(cutoff, _COARSE)
     return (
         0.0 if unbounded else 1 / nodes[-1].gamma,
         1 / nodes[0].gamma if nodes[0].gamma else math.inf,
