@@ -11,6 +11,7 @@ from ..numerics.arrays import Array
 from .basis import Basis, orthogonalise
 from .errors import FitError
 from .leverage import Reduction, reduce_design
+from .solver.bounded import judge_trials
 from .solver.compilation import is_ready
 from .solver.constrained import climb_each
 from .solver.search import search
@@ -90,4 +91,4 @@ def needs_compiling() -> bool:
 
     The compiled code is then cached on disk. Nothing is compiled or loaded in order to find out.
     """
-    return not (is_ready(search) and is_ready(climb_each) and is_ready(skewed_rows))
+    return not all(map(is_ready, (search, climb_each, skewed_rows, judge_trials)))

@@ -1,7 +1,7 @@
 """Newton's method within bounds, for many problems at once.
 
-The t fit climbs in compiled code. Here the function to maximise may hold a user's estimand, so the
-steps are taken in NumPy, and the problems share the cost of each call.
+The t fit climbs wholly in compiled code. Here the function to maximise may hold a user's estimand,
+so Python calls it between the compiled steps, and the problems share the cost of each call.
 """
 
 from collections.abc import Callable
@@ -10,18 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...numerics.arrays import Array, Booleans, Indices
+from ..solver import bounded
 from .likelihood import Derivatives
 
 #: Takes the indices of some problems and a point for each.
 Objective = Callable[[Indices, Array], Derivatives]
-#: Takes some problems and their free parameters; gives their steps, and whether each is concave.
-Step = Callable[[Booleans | slice, Booleans], tuple[Array, Booleans]]
 
 _MOST_STEPS = 150  # A climb takes about five.
-_BACKTRACK, _SHORTEST = 0.3, 1e-9  # A step that loses height is cut, until it is this short.
-_FLATTEST = 1e-10  # The least eigenvalue that is used, in a curvature with a unit diagonal.
-_SUM_ERROR = 1e-13  # The rounding error in a log-likelihood, for each unit of its size.
-_BOUND_PASSES = 3  # One for each of skew and gamma to be held at its bound, and one to solve.
 
 
 class Bounds(NamedTuple):
@@ -48,60 +43,27 @@ class Summit(NamedTuple):
     gain: Array  #: What one more step from a maximum should add; 0 elsewhere.
 
 
-def solve(curvature: Array, right: Array, free: Booleans) -> tuple[Array, Booleans]:
-    """Solve in the free parameters, and say whether the curvature there is positive definite.
-
-    If it is not, its eigenvalues are taken without their signs, so that a step still leads uphill.
-    Each problem has its right-hand sides as the rows of a matrix.
-    """
-    size = np.sqrt(np.abs(np.diagonal(curvature, axis1=1, axis2=2)))
-    unit = free / np.where(size > 0, size, 1)
-    scaled = curvature * unit[:, :, None] * unit[:, None, :]
-    np.einsum("bii->bi", scaled)[...] += ~free + _FLATTEST
-    right, unit = (right * unit[:, None]).mT, unit[:, None]
-    try:
-        np.linalg.cholesky(scaled)
-    except np.linalg.LinAlgError:
-        values, vectors = np.linalg.eigh(scaled)
-        step = vectors @ (vectors.mT @ right / np.maximum(np.abs(values), _FLATTEST)[..., None])
-        return step.mT * unit, values[:, 0] > 0
-    return np.linalg.solve(scaled, right).mT * unit, np.ones(len(free), bool)
-
-
-def bounded_step(
-    points: Array, gradient: Array, bounds: Bounds, step_in: Step
+def newton_steps(
+    points: Array, curvatures: Array, sides: Array, bounds: Bounds
 ) -> tuple[Array, Booleans]:
-    """Return what ``step_in`` gives for the parameters that are not pressed against a bound."""
-    lowest, highest = points <= bounds.low, points >= bounds.high
-    free = ~(lowest & (gradient <= 0) | highest & (gradient >= 0))
-    step, concave = step_in(slice(None), free)
-    for _ in range(_BOUND_PASSES):
-        outward = lowest & (step < 0) | highest & (step > 0)
-        if not outward.any():
-            break
-        again, free = outward.any(axis=1), free & ~outward
-        step[again], concave[again] = step_in(again, free[again])
-    return step, concave
+    """Solve for several right-hand sides, in the parameters that are not pressed against a bound.
+
+    Each problem has its sides as the rows of a matrix, with its gradient first. The second result
+    says whether the function is concave in those parameters.
+    """
+    count, size = points.shape
+    steps, concave = np.full(sides.shape, np.nan), np.zeros(count, bool)
+    known, states = (np.zeros(count), sides, curvatures), np.full((count, 3), np.inf)
+    out = states, steps, concave, bounded.allocate(size)
+    bounded.judge_trials(True, np.arange(count), points, *known, points, *known, *bounds, *out)
+    return steps, concave
 
 
-def newton_step(points: Array, at: Derivatives, bounds: Bounds) -> tuple[Array, Booleans]:
-    """Return Newton's step within the bounds, and whether the function is concave there."""
-
-    def step_in(which: Booleans | slice, free: Booleans) -> tuple[Array, Booleans]:
-        steps, concave = solve(at.curvature[which], at.gradient[which, None], free)
-        return steps[:, 0], concave
-
-    return bounded_step(points, at.gradient, bounds, step_in)
-
-
-def advance(points: Array, step: Array, bounds: Bounds, fraction: Array | float = 1.0) -> Array:
-    """Take a fraction of each step, once that is cut to its stride and to the first bound."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        edge = np.where(step > 0, bounds.high, bounds.low)
-        room = np.where(step == 0, np.inf, (edge - points) / step)
-        length = np.minimum(room, bounds.stride / np.abs(step)).min(axis=1, initial=1)
-    length = (length * fraction)[:, None]
-    return np.where(room <= length, edge, points + length * step)
+def advance(points: Array, steps: Array, bounds: Bounds, shares: Array) -> Array:
+    """Take a share of each step, once that is cut to its stride and to the first bound."""
+    moved = np.empty_like(points)
+    bounded.advance(points, np.ascontiguousarray(steps), *bounds, shares, moved)
+    return moved
 
 
 def climb(
@@ -116,35 +78,18 @@ def climb(
 
     ``known`` is the objective at the starts, if that is at hand.
     """
-    points, active = np.clip(starts, bounds.low, bounds.high), np.arange(len(starts))
-    at = objective(active, points) if known is None else known
-    reached, fraction = np.zeros(len(points), bool), np.ones(len(points))
-    active, gain = active[is_finite(at)], np.zeros(len(points))
-    tolerance = tolerance + gain
-    for _ in range(most_steps):
-        here, box = points[active], bounds.take(active)
-        local = at.take(active)
-        step, concave = newton_step(here, local, box)
-        slack = _SUM_ERROR * (1 + np.abs(local.value))
-        gain[active], least = np.vecdot(step, local.gradient) / 2, tolerance[active]
-        done = gain[active] < least + slack
-        reached[active] = done & concave
-        if not (going := ~done & (fraction[active] > _SHORTEST)).any():
+    (count, size), active = starts.shape, np.arange(len(starts))
+    trials = np.minimum(np.maximum(starts, bounds.low), bounds.high, order="C")
+    at = new = objective(active, trials) if known is None else known
+    points, states, concave = trials.copy(), np.zeros((count, 3)), np.zeros(count, bool)
+    states[:, bounded.TOLERANCE] = tolerance
+    kept = points, at.value, at.gradient[:, None], at.curvature, *bounds
+    out = states, np.empty((count, 1, size)), concave, bounded.allocate(size)
+    for turn in range(most_steps + 1):
+        tried = active, trials, new.value, new.gradient[:, None], new.curvature
+        if not (count := bounded.judge_trials(turn == 0, *tried, *kept, *out)) or turn == most_steps:
             break
-        trial = advance(here, step, box, fraction[active])[going]
-        active = active[going]
-        new = objective(active, trial)
-        better = is_finite(new) & (new.value >= (local.value - slack)[going])
-        points[active[better]] = trial[better]
-        for old, values in zip(at, new, strict=True):
-            old[active[better]] = values[better]
-        # If a step that had to be cut gains next to nothing, the derivatives are at their limit.
-        stalled = (fraction[active] < 1) & (new.value < (local.value + least)[going])
-        fraction[active] = np.where(better, ~stalled, fraction[active] * _BACKTRACK)
-    return Summit(points, at, reached, np.where(reached, gain, 0))
-
-
-def is_finite(at: Derivatives) -> Booleans:
-    """Say at which points a function and all its derivatives are finite."""
-    derivatives = np.isfinite(at.gradient).all(axis=1) & np.isfinite(at.curvature).all(axis=(1, 2))
-    return np.isfinite(at.value) & derivatives
+        active, trials = active[:count], trials[:count]
+        new = objective(active, trials)
+    reached = concave & (states[:, bounded.FRACTION] < 0)
+    return Summit(points, at, reached, np.where(reached, states[:, bounded.GAIN], 0))

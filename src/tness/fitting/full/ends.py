@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...numerics.arrays import Array, Booleans, Indices
-from .climbing import Bounds, advance, bounded_step, climb, is_finite, solve
+from .climbing import Bounds, advance, climb, newton_steps
 from .likelihood import GAMMA, Derivatives
 from .maxima import Maxima
 
@@ -67,23 +67,20 @@ class Search(NamedTuple):
         tolerance = min(_JOINT_TOLERANCE + _TOLERANCE_PER_ROW * fits.counted, _MOST_TOLERANCE)
         for turn in range(_JOINT_STEPS):
             box, both = self.bounds.take(active), _combined(at, u, pull)
-            step, concave, wanted = _landing(points, at, u, both, floor[active], box)
+            step, concave, wanted = _landing(points, at, u, both, pull, floor[active], box)
             length = np.vecdot(step, np.matvec(both.curvature, step))
             end = u.value + np.vecdot(step, u.gradient - np.matvec(u.curvature, step) / 2)
             size = np.sqrt(np.abs(np.vecdot(step, np.matvec(at.curvature, step))))
             share = np.minimum(_TRUST * self.goal / size, 1) if turn else np.ones(len(step))
             points = advance(points, step, box, share)
             pull = np.maximum(pull + share * (wanted - pull), pull / 2)
-            sound = (pull > 0) & (u.value < self.far[active])
+            sound = (pull > 0) & np.isfinite(at.value) & (u.value < self.far[active])
             done = sound & concave & (wanted > 0) & (length < tolerance)
             found[active[done]], gammas[active[done]] = end[done], points[done, GAMMA]
             if not (going := sound & ~done).any():
                 break
             active, points, pull = active[going], points[going], pull[going]
             at, u = fits.objective_nearby(self.owners[active], points), self.distance(active, points)
-            if not (kept := is_finite(at) & is_finite(u)).all():
-                active, points, pull = active[kept], points[kept], pull[kept]
-                at, u = at.take(kept), u.take(kept)
         return found, gammas
 
     def _bracketed(self, active: Indices) -> tuple[Array, Array]:
@@ -144,19 +141,21 @@ def _combined(at: Derivatives, u: Derivatives, pull: Array) -> Derivatives:
 
 
 def _landing(
-    points: Array, at: Derivatives, u: Derivatives, both: Derivatives, floor: Array, bounds: Bounds
+    points: Array,
+    at: Derivatives,
+    u: Derivatives,
+    both: Derivatives,
+    pull: Array,
+    floor: Array,
+    bounds: Bounds,
 ) -> tuple[Array, Booleans, Array]:
     """Return Newton's step for the v that leads to the floor, its concavity, and the pull there."""
-    pull, sides = np.empty(len(points)), np.stack([at.gradient, u.gradient], axis=1)
-
-    def step_in(k: Booleans | slice, free: Booleans) -> tuple[Array, Booleans]:
-        # The step is a + pull b, along which the likelihood is taken as a parabola.
-        steps, concave = solve(both.curvature[k], sides[k], free)
-        slopes, bends = np.matvec(steps, at.gradient[k]), steps @ at.curvature[k] @ steps.mT
-        height = at.value[k] - floor[k] + slopes[:, 0] - bends[:, 0, 0] / 2
-        slope = slopes[:, 1] - bends[:, 0, 1]
-        pull[k] = 2 * height / (np.sqrt(slope * slope + 2 * bends[:, 1, 1] * height) - slope)
-        return steps[:, 0] + pull[k, None] * steps[:, 1], concave
-
-    step, concave = bounded_step(points, both.gradient, bounds, step_in)
-    return step, concave, pull - _STIFFNESS * np.vecdot(u.gradient, step)
+    sides = np.stack([both.gradient, u.gradient], axis=1)
+    steps, concave = newton_steps(points, both.curvature, sides, bounds)
+    # With more pull the step is a + more b, along which the likelihood is taken as a parabola.
+    slopes, bends = np.matvec(steps, at.gradient), steps @ at.curvature @ steps.mT
+    height = at.value - floor + slopes[:, 0] - bends[:, 0, 0] / 2
+    slope = slopes[:, 1] - bends[:, 0, 1]
+    more = 2 * height / (np.sqrt(slope * slope + 2 * bends[:, 1, 1] * height) - slope)
+    step = steps[:, 0] + more[:, None] * steps[:, 1]
+    return step, concave, pull + more - _STIFFNESS * np.vecdot(u.gradient, step)

@@ -65,17 +65,12 @@ class Likelihood:
     def __call__(self, samples: Array, which: Indices, points: Array) -> Derivatives:
         """Evaluate each point on the sample that ``which`` names for it."""
         count, size = points.shape
-        found = np.zeros(count), np.zeros((count, size)), np.zeros((count, size, size))
-        columns, points = (self.location, self.spread, self.counts), np.ascontiguousarray(points)
-        skewed_rows(samples, which, points, *columns, self.reference is None, allocate(), *found)
-        value, gradient, lower = found
-        curvature = np.where(np.tri(size, dtype=bool), lower, lower.mT)
-        np.einsum("bii->bi", curvature)[...] += self.penalty
-        with np.errstate(all="ignore"):  # A trial point may be far off; its value is then NaN.
-            pull = points * self.penalty
-            if self.reference is not None:
-                point, known = self.reference
-                unit = np.ones((count, size + SKEW))
-                unit[:, : self.p] = np.exp(point[self.p] - points[:, self.p, None])
-                curvature[:, :SKEW, :SKEW] = known[:SKEW, :SKEW] * unit[:, :, None] * unit[:, None]
-            return Derivatives(value - np.vecdot(pull, points) / 2, gradient - pull, curvature)
+        found = Derivatives(np.zeros(count), np.zeros((count, size)), np.zeros((count, size, size)))
+        model = self.location, self.spread, self.counts, self.penalty, self.reference is None
+        skewed_rows(samples, which, np.ascontiguousarray(points), *model, allocate(), *found)
+        if self.reference is not None:
+            point, known = self.reference
+            unit = np.ones((count, size + SKEW))
+            unit[:, : self.p] = np.exp(point[self.p] - points[:, self.p, None])
+            found.curvature[:, :SKEW, :SKEW] = known[:SKEW, :SKEW] * unit[..., None] * unit[:, None]
+        return found

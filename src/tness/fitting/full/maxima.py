@@ -9,7 +9,7 @@ import numpy as np
 from ...numerics.arrays import Array, Booleans, Indices, lengths
 from ..basis import Basis
 from ..solver.choice import MARGIN
-from .climbing import Bounds, Summit, advance, climb, newton_step
+from .climbing import Bounds, Summit, advance, climb, newton_steps
 from .likelihood import GAMMA, SKEW, Derivatives, Likelihood
 from .spread import Spread
 
@@ -180,8 +180,8 @@ class Maxima:
         wald = np.where(self.summit.reached, -np.vecdot(slopes, moves), 0)
         if (near := self.summit.reached & (wald < _NEAR * self.counted)).any():
             here, box = (self.points + moves)[near], bounds.take(near)
-            parabola = top._replace(gradient=top.gradient + slopes).take(near)
-            starts[near] = advance(here, newton_step(here, parabola, box)[0], box)
+            steps = newton_steps(here, top.curvature[near], (top.gradient + slopes)[near, None], box)
+            starts[near] = advance(here, steps[0][:, 0], box, np.ones(len(here)))
         summit = climb(self.objective_nearby, starts, bounds, _RATIO_TOLERANCE * wald.clip(0.01))
         return np.maximum(2 * (top.value - summit.at.value - summit.gain), 0)
 

@@ -116,6 +116,7 @@ def skewed_rows(
     location: Array,
     spread: Array,
     counts: Array,
+    penalty: Array,
     complete: bool,
     work: Array,
     values: Array,
@@ -125,8 +126,8 @@ def skewed_rows(
     """Evaluate each point on the sample that ``which`` names, into three arrays of zeros.
 
     A point has the coordinates of the median in the columns ``location``, those of log sigma in
-    ``spread``, the skew and gamma. A curvature gets its lower triangle or, unless it is to be
-    ``complete``, only its rows for skew and gamma.
+    ``spread``, the skew and gamma. Half the square of each, times its ``penalty``, is taken off.
+    Unless a curvature is to be ``complete``, it gets only its rows and columns for skew and gamma.
     """
     p = len(location)
     for first in range(0, len(counts), _BLOCK):
@@ -166,3 +167,10 @@ def skewed_rows(
                 out = curvature[p if part else 0 :, p if part == 2 else 0 :]
                 second = work[_SECOND + part][:size]
                 add_products(out, left, right, first, second, part != 1, work[_WEIGHTED:])
+    for k in range(len(points)):
+        for j in range(len(penalty)):
+            values[k] -= penalty[j] * points[k, j] * points[k, j] / 2
+            gradients[k, j] -= penalty[j] * points[k, j]
+            curvatures[k, j, j] += penalty[j]
+            for m in range(j):
+                curvatures[k, m, j] = curvatures[k, j, m]

@@ -9,8 +9,8 @@ from ....numerics.arrays import Array
 from ..choice import HEAVY_GAMMA
 from ..climbing import distance
 from ..compilation import kernel
+from ..factors import LEAST_DAMPING, factorise, reduce, substitute
 from ..likelihood import REWEIGHTED, evaluate
-from ..newton import LEAST_DAMPING, factorise, substitute
 from ..workspace import EXTRA, GAMMA, MAX_STARTS, SIGMA, Observations, Workspace, copy, subtract_fit
 from .clusters import SPARE_GAMMA, TIE, rival_width
 from .subsets import GOLDEN, ROUNDS, Subsets, choose_rows
@@ -92,8 +92,9 @@ def subset_starts(
         trial[SIGMA], trial[GAMMA] = _START_SIGMA * radii[share], 1.0
         for _ in range(_REFINEMENTS if tied < radii[share] < math.inf else 0):
             evaluate(pilot, trial, REWEIGHTED, work)
-            if factorise(work, p, LEAST_DAMPING) == p:
-                substitute(work, p, 0.0)
+            if factorise(work.curvature, work.free, work.factor, p, LEAST_DAMPING, p) == p:
+                reduce(work.factor, work.free, work.gradient, work.reduced, p)
+                substitute(work.factor, work.reduced, work.step, p, 0.0)
                 for j in range(p):
                     trial[j] += trial[SIGMA] * work.step[j]
         subtract_fit(pilot.y, pilot.columns, 0, trial, residuals)
