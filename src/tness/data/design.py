@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..numerics.arrays import Array
+from ..numerics.arrays import Array, Indices
 from .arrays import as_arrays
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .formulas.model import Formula
     from .formulas.new_rows import NewRows
     from .formulas.predictors import Predictors
+    from .frames import Columns
 
 
 class Rows(NamedTuple):
@@ -183,18 +184,17 @@ def is_table(values: object) -> bool:
     )
 
 
-def design(y: Any, X: Any = None, data: Any = None, within: Array | None = None) -> Design:
-    """Check the data of a linear model, as ``tness.fit`` takes them, and put them in one form.
+def design(y: Any, X: Any = None, data: Any = None) -> Design:
+    """Check the data of a linear model, as ``tness.fit`` takes them, and put them in one form."""
+    if isinstance(y, str | os.PathLike):
+        from .formulas.model import Formula
 
-    A formula uses only the rows at the positions ``within``, if these are given.
-    """
-    if isinstance(y, os.PathLike) or (isinstance(y, str) and re.fullmatch(r"[^~]+\.\w+", y)):
-        raise ValueError(f"read a file first, as in tness.fit(tness.read_table({str(y)!r}))")
-    if isinstance(y, str):
-        return _from_formula(y, X, data, within)
+        columns = formula_columns(y, X, data)
+        formula = Formula(str(y), columns)
+        return with_notes(from_formula(formula, formula.kept), X, data)
     if data is not None:
         raise ValueError("data= goes with a formula, such as 'y ~ x'")
-    if not is_table(y) and hasattr(y, "faults"):  # A table from a file, with one numeric column.
+    if _is_file(y):  # With one numeric column.
         column = y.response()
         kept = np.flatnonzero(column.notna())
         response, matrix = as_arrays(column.iloc[kept], X)
@@ -223,19 +223,31 @@ def _names(table: Any) -> tuple[str, ...] | None:
     return tuple(str(name) for name in names if name != "") or None
 
 
-def _from_formula(text: str, X: Any, data: Any, within: Array | None) -> Design:
-    from .formulas.model import Formula
-    from .frames import as_frame
+def formula_columns(text: object, X: Any, data: Any) -> Columns:
+    """The data that go with a formula."""
+    from .frames import Columns, as_frame
 
+    if not isinstance(text, str) or re.fullmatch(r"[^~]+\.\w+", text):
+        raise ValueError(f"read a file first, as in tness.fit(tness.read_table({str(text)!r}))")
     X, data = (None, X) if data is None else (X, data)
     if X is not None or isinstance(data, str | os.PathLike | None):
         raise ValueError("a formula needs no X, but data=: a frame, or tness.read_table(path)")
-    from_file = not is_table(data) and hasattr(data, "faults")
-    frame = as_frame(data.frame if from_file else data)
-    made = Formula(text, frame, data.faults if from_file else {}, within)
-    for note in (
-        [] if from_file or within is not None else made.notes
-    ):  # A table has these among its own notes.
+    frame, faults = (data.frame, data.faults) if _is_file(data) else (data, None)
+    return Columns(as_frame(frame), faults)
+
+
+def from_formula(formula: Formula, kept: Indices) -> Design:
+    """The design of a formula, on these of its complete rows."""
+    made, label, index = formula.build(kept), formula.response.label, formula.index
+    return Design(made.y, made.X, made.names, label, index, made, made.offset, kept)
+
+
+def with_notes(made: Design, *data: Any) -> Design:
+    """Warn of a formula's notes, unless its data are a file's, which has them among its own."""
+    for note in made.formula.notes if made.formula and not any(map(_is_file, data)) else ():
         warnings.warn(note, stacklevel=4)
-    label = made.response.label
-    return Design(made.y, made.X, made.names, label, frame.index, made, made.offset, made.kept)
+    return made
+
+
+def _is_file(data: object) -> bool:
+    return not is_table(data) and hasattr(data, "faults")

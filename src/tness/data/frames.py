@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import partial
+from statistics import mode
 from typing import Any
 
 import narwhals as nw
@@ -31,10 +32,10 @@ def as_frame(data: Any) -> pd.DataFrame:
         if isinstance(table, nw.DataFrame):
             data = {column.name: _to_pandas(column) for column in table.iter_columns()}
     frame = pd.DataFrame(data)
-    names = pd.Index([plain(str(name)) for name in frame.columns.get_level_values(0)])
-    if names.has_duplicates:
-        raise ValueError(f"two columns are named {names[names.duplicated()][0]!r}: rename one")
-    return frame.set_axis(names, axis=1)
+    names = [plain(str(name)) for name in frame.columns.get_level_values(0).tolist()]
+    if len(set(names)) < len(names):
+        raise ValueError(f"two columns are named {mode(names)!r}: rename one")
+    return frame if names == frame.columns.tolist() else frame.set_axis(names, axis=1)
 
 
 def _column(values: Any) -> Any:
@@ -51,11 +52,29 @@ def _to_pandas(column: Any) -> Any:
     return column.to_numpy() if known else np.fromiter(column.to_list(), object)
 
 
+class Columns(dict[str, pd.Series]):
+    """The :func:`present` values of a frame's columns, each found when it is first wanted."""
+
+    def __init__(self, frame: pd.DataFrame, faults: Mapping[str, str] | None = None) -> None:
+        self.frame, self.faults = frame, faults or {}  # Why a file's column is not numbers.
+        self._given: dict[str, pd.Series] = {}
+
+    def given(self, name: str) -> pd.Series:
+        """A column with its gaps, indexed by position. Later edits of the frame do not reach it."""
+        if name not in self._given:
+            self._given[name] = self.frame[name].reset_index(drop=True)
+        return self._given[name]
+
+    def __missing__(self, name: str) -> pd.Series:
+        return self.setdefault(name, present(self.given(name)))
+
+
 def present(column: pd.Series) -> pd.Series:
     """The values that are not missing, indexed by position, in a type that NumPy knows."""
-    if str(column.dtype).startswith("dictionary"):  # Arrow's categories, inside a pandas frame.
+    if isinstance(column.dtype, pd.ArrowDtype) and column.dtype.name.startswith("dictionary"):
         column = column.array.__arrow_array__().to_pandas().rename(column.name)
-    values = column.reset_index(drop=True).dropna()
+    values = column.reset_index(drop=True)
+    values = values.dropna() if values.array.isna().any() else values
     if isinstance(values.dtype, np.dtype) and values.dtype != object:
         return values
     if values.dtype == "category" or values.dtype.kind in "mM":
@@ -69,7 +88,7 @@ def present(column: pd.Series) -> pd.Series:
 def numbers(values: pd.Series, index: pd.Index) -> pd.Series:
     """Values from :func:`present` in float64. `index` names the rows, for a refusal."""
     if values.dtype.kind in "biuf":
-        return values.astype(float)
+        return values if values.dtype == float else values.astype(float)
     name = values.name
     if values.dtype.kind in "cmM" or values.dtype == "category":
         raise ValueError(f"column {name!r} has the type {values.dtype}: make it real numbers first")

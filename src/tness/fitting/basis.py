@@ -1,9 +1,11 @@
 """An orthogonal basis for the design, in which units and origins no longer matter."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import lapack
 
 from ..numerics.arrays import Array
 from .errors import RankError
@@ -19,6 +21,7 @@ _WILD = (1e4, 1e13)
 _NEAR_RANGES = 10  # A wild row is weighted down to lie this many such ranges from the median.
 _QUARTILE_ROWS = 500  # About half as many rows give the quartiles closely enough for that.
 _QR_ROWS, _QR_ROWS_EACH = 2048, 8  # A block of rows fits the cache, and is taller than it is wide.
+_QR_WORK = 32  # LAPACK's scratch space for each column.
 
 
 class Basis(NamedTuple):
@@ -83,17 +86,21 @@ def orthogonalise(X: Array | None, n: int, stretch: bool = False) -> Basis:
         return Basis(np.ones((1, n)), np.ones((1, 1)), np.ones(1), np.zeros(1))
     p = X.shape[1]
     columns = np.array(X.T, order="C")
-    low, high = columns.min(axis=1), columns.max(axis=1)
+    low, high = np.minimum.reduce(columns, 1), np.maximum.reduce(columns, 1)
     constant, origin = np.zeros(p), np.zeros(p)
-    for first in ((low == high) & (low != 0)).nonzero()[0][:1]:
-        constant[first] = 1 / low[first]
-        if p == 1:
-            return Basis(np.ones((1, n)), constant[:, None], constant, np.zeros(1))
-        origin = np.minimum(np.maximum(low, 0), high)
-        origin[first] = 0.0
+    for first, (least, most) in enumerate(zip(low.tolist(), high.tolist(), strict=True)):
+        if least == most != 0:
+            constant[first] = 1 / least
+            if p == 1:
+                return Basis(np.ones((1, n)), constant[:, None], constant, np.zeros(1))
+            origin = np.minimum(np.maximum(low, 0.0), high)
+            origin[first] = 0.0
+            break
     unit = np.maximum(high - origin, origin - low)
-    unit[unit == 0] = 1.0
-    columns -= origin[:, None]
+    if not all(unit.tolist()):
+        unit[unit == 0] = 1.0
+    if shifted := any(origin.tolist()):
+        columns -= origin[:, None]
     columns /= unit[:, None]
 
     inverse, rounding = _invert(_triangle(columns), np.abs(origin) / unit)
@@ -107,17 +114,31 @@ def orthogonalise(X: Array | None, n: int, stretch: bool = False) -> Basis:
         inverse = whitening @ np.linalg.svd(columns.T @ whitening, full_matrices=False).Vh.T
         rounding = EPSILON * np.linalg.norm(triangle, axis=0) @ np.abs(inverse)
     to_coef = inverse / unit[:, None]
-    to_coef -= constant[:, None] * (origin @ to_coef)
-    return Basis(inverse.T @ columns, to_coef, constant, rounding, weights is not None)
+    if shifted:
+        to_coef -= constant[:, None] * origin.dot(to_coef)
+    return Basis(inverse.T.dot(columns), to_coef, constant, rounding, weights is not None)
 
 
 def _triangle(columns: Array) -> Array:
     """Return the R of a QR decomposition, over root n. Blocks of rows keep it in the cache."""
     p, n = columns.shape
     block = max(_QR_ROWS, _QR_ROWS_EACH * p)
-    factors = [np.linalg.qr(columns[:, k : k + block].T, mode="r") for k in range(0, n, block)]
-    triangle = factors[0] if n <= block else np.linalg.qr(np.vstack(factors), mode="r")
-    return np.asarray(triangle, float) / math.sqrt(n)
+    rows = columns.T
+    if n > block:
+        rows = np.vstack([_upper(rows[k : k + block]) for k in range(0, n, block)])
+    return _upper(rows) / math.sqrt(n)
+
+
+def _upper(rows: Array) -> Array:
+    """Return the R of a QR decomposition. On a small design NumPy's checks would cost as much."""
+    p = rows.shape[1]
+    packed = lapack.dgeqrf(rows, lwork=_QR_WORK * p)[0][:p]
+    return packed * _upper_mask(p)[: len(packed)]
+
+
+@lru_cache(maxsize=4)
+def _upper_mask(p: int) -> Array:
+    return np.tri(p).T
 
 
 def _downweight_wild_rows(columns: Array) -> Array | None:
@@ -125,11 +146,12 @@ def _downweight_wild_rows(columns: Array) -> Array | None:
 
     The result is None if there is no such row. The columns lie between -1 and 1.
     """
-    ordered = np.sort(columns[:, :: 1 + 2 * (columns.shape[1] // _QUARTILE_ROWS)], axis=1)
+    ordered = columns[:, :: 1 + 2 * (columns.shape[1] // _QUARTILE_ROWS)].copy()
+    ordered.sort()
     size = ordered.shape[1]
     spread = ordered[:, size - 1 - size // 4] - ordered[:, size // 4]
-    wild = (spread * _WILD[0] < 1) & (spread * _WILD[1] > 1)
-    if not wild.any():
+    wild = [each * _WILD[0] < 1 < each * _WILD[1] for each in spread.tolist()]
+    if not any(wild):
         return None
     far = np.abs(columns[wild] - ordered[wild, size // 2, None]) / spread[wild, None]
     return 1 / np.maximum(far.max(axis=0) / _NEAR_RANGES, 1)
@@ -137,20 +159,20 @@ def _downweight_wild_rows(columns: Array) -> Array | None:
 
 def _invert(triangle: Array, offset: Array) -> tuple[Array, Array]:
     """Invert the QR factor and bound each basis column's rounding, or name dependent columns."""
-    size = np.linalg.norm(triangle, axis=0)
-    kept = np.arange(len(size))
-    while len(kept):
-        weak = np.abs(triangle.diagonal()) <= EPSILON * size[kept]
-        sound = int(weak.argmax()) if weak.any() else len(kept)
-        inverse = np.linalg.inv(triangle[:sound, :sound])
-        rounding, stored = EPSILON * np.array([size, offset])[:, kept[:sound]] @ np.abs(inverse)
-        weak[:sound] = (rounding > _ARITHMETIC_SHARE) | (stored > _STORAGE_SHARE)
-        if not weak.any():
+    size = np.hypot.reduce(triangle)
+    errors, kept = EPSILON * np.array([size, offset]), list(range(len(size)))
+    while kept:
+        weak = (np.abs(triangle.diagonal()) <= errors[0]).tolist()
+        sound = weak.index(True) if any(weak) else len(kept)
+        inverse = lapack.dtrtri(triangle[:sound, :sound])[0] if sound else np.empty((0, 0))
+        bounds = errors[:, :sound].dot(np.abs(inverse))
+        weak[:sound] = (a > _ARITHMETIC_SHARE or b > _STORAGE_SHARE for a, b in bounds.T.tolist())
+        if not any(weak):
             break
-        kept = np.delete(kept, weak.argmax())
-        triangle = np.linalg.qr(np.delete(triangle, weak.argmax(), axis=1)).R
+        kept.pop(first := weak.index(True))
+        errors, triangle = np.delete(errors, first, 1), np.linalg.qr(np.delete(triangle, first, 1)).R
     if len(kept) == len(size):
-        return np.asarray(inverse, float), rounding
+        return np.ascontiguousarray(inverse), bounds[0]
     dependent = np.setdiff1d(np.arange(len(size)), kept).tolist()
     raise RankError(
         f"design is rank deficient: it has {len(size)} columns but rank {len(kept)}. Drop the "

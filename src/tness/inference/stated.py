@@ -27,13 +27,12 @@ class StatedModel(FullModel):
 
     def __init__(self, design: Design, solution: Solution, df: float | None, skew: bool) -> None:
         super().__init__(design, solution, df)
-        Z = self._spread_columns(design.fitted_rows)
-        if design.scale:
-            with naming_columns(design.scale):
-                self._scale_basis = orthogonalise(Z, len(Z))
+        self._Z = Z = design.scale.X if design.scale else design.X[:, :0]
         model = stated.stated_model(solution, Z, skew, self._gamma)
         terms = len(model.likelihood.spread)
         if design.scale and terms != Z.shape[1]:
+            with naming_columns(design.scale):
+                orthogonalise(Z, len(Z))
             raise FitError(
                 "the scale formula needs a constant"
                 if terms > Z.shape[1]
@@ -41,7 +40,12 @@ class StatedModel(FullModel):
             )
         self.shapes, self.skewed = terms - 1 + skew, skew
         self.maxima = stated.stated_fit(model, solution, self._tied)
-        self.maximum, self.description = _maximum(self.maxima), self._describe(skew)
+        self.maximum = _maximum(self.maxima)
+
+    @cached_property
+    def description(self) -> str:
+        """The model in words."""
+        return self._describe(self.skewed)
 
     def _spread_columns(self, rows: Rows) -> Array:
         return rows.X[:, :0] if rows.Z is None else rows.Z
@@ -67,7 +71,7 @@ class StatedModel(FullModel):
     @cached_property
     def _coef_estimates(self) -> FullEstimates:
         p = self.solution.p
-        Z = np.tile(self._spread_columns(self.design.fitted_rows)[0], (p, 1))
+        Z = np.tile(self._Z[0], (p, 1))
         return self.estimates(median(), Rows(np.eye(p), np.zeros(p), Z=Z))
 
     def conf_int(self, level: float) -> Array:
@@ -92,7 +96,8 @@ class StatedModel(FullModel):
     def scale_coefficients(self) -> tuple[Array, Array]:
         """The coefficients of log sigma in the scale formula's columns, and their errors."""
         assert self.design.scale is not None
-        maxima, basis, block = self.maxima, self._scale_basis, slice(self.solution.p, SKEW)
+        maxima, block = self.maxima, slice(self.solution.p, SKEW)
+        basis = orthogonalise(self.design.scale.X, self.solution.n)
         change = basis.to_coef @ basis.project(maxima.spread(self.design.scale.X))
         point = maxima.points[0, block].copy()
         point[0] += math.log(maxima.start.sigma[0])

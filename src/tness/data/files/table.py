@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..frames import listed
+from ..frames import Columns, listed
 from . import layout
 from .columns import read_columns
 from .delimited import read_text
@@ -52,7 +52,8 @@ class Table:
         """The frame, once it is known that a formula can be evaluated on it."""
         from ..formulas.model import Formula
 
-        Formula(formula, self.frame, self.faults)
+        made = Formula(formula, Columns(self.frame, self.faults))
+        made.build(made.kept)
         return self.frame
 
 

@@ -3,16 +3,18 @@
 import math
 import re
 from collections.abc import Iterable
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from formulaic import SimpleFormula
+from formulaic.materializers import PandasMaterializer
 from formulaic.transforms import C
 
-from ...numerics.arrays import Array
-from ..frames import listed, numbers, row, similar_labels
+from ...numerics.arrays import Array, Indices
+from ..frames import Columns, listed, numbers, row, similar_labels
 from .functions import factor
 from .syntax import PLACEHOLDER, parse
 
@@ -28,34 +30,40 @@ _NUMBER_LIKE = (
 class Formula:
     """As in R, each variable is evaluated on the whole frame, and then incomplete rows go.
 
-    `faults` says, for any column of a file that could not be read as numbers, why not. `within`
-    has the positions of the rows that may be used, if another formula of the model has dropped
-    some.
+    Another formula of the model may drop more of them, so the columns wait for :meth:`build`.
     """
 
-    def __init__(
-        self, text: str, frame: pd.DataFrame, faults: dict[str, str], within: Array | None = None
-    ) -> None:
-        self.text = text
-        self.response, self.variables, self.terms = parse(text, list(frame.columns))
+    def __init__(self, text: str, data: Columns) -> None:
+        self.text, self.index, n = text, data.frame.index, len(data.frame)
+        response, variables, self.terms = parse(text, tuple(data.frame.columns.tolist()))
+        self.response = response.fresh()
+        self.variables = {key: variable.fresh() for key, variable in variables.items()}
         every = [self.response, *self.variables.values()]
         for name in (name for v in every if not v.label.startswith("C(") for name in v.columns):
-            if name in faults:
-                raise ValueError(faults[name])
-        data = frame[list(dict.fromkeys(name for v in every for name in v.columns))]
-        if empty := [name for name in data if data[name].isna().all()]:
+            if name in data.faults:
+                raise ValueError(data.faults[name])
+        self._used = {name: data.given(name) for v in every for name in v.columns}
+        if empty := [name for name in self._used if not len(data[name])]:
             raise ValueError(f"no row is complete: all values are missing in {listed(empty)}")
-        complete = pd.Index(np.flatnonzero(data.notna().all(axis=1)))
-        y, *values = (variable(data, complete) for variable in every)
-        kept = shared_rows([y, *values], len(frame))
-        if (kept := kept if within is None else kept[kept.isin(within)]).empty:
-            raise ValueError(f"no row is complete: values are missing in {listed(data)}")
+        complete = shared_rows((data[name] for name in self._used), n)
+        self._evaluated = [variable(data, complete) for variable in every]
+        self.kept = shared_rows(self._evaluated, n)
+
+    @cached_property
+    def data(self) -> pd.DataFrame:
+        """The columns that it uses, in the rows that are kept."""
+        return pd.concat(self._used, axis=1).iloc[self.kept].set_axis(self.index[self.kept])
+
+    def build(self, kept: Indices) -> "Formula":
+        """Make the response and the design from these of the complete rows."""
+        if not len(kept):
+            raise ValueError(f"no row is complete: values are missing in {listed(self._used)}")
+        (y, *values), index = (at_rows(x, kept) for x in self._evaluated), self.index
         if y.ndim > 1:
             raise ValueError(f"the response must be one column, and {self.response.label} is more")
-        self.kept, self.data = kept.to_numpy(), data.iloc[kept]
-        self.y = finite(y.loc[kept], frame.index).to_numpy()
+        self.kept, self.y = kept, finite(y, index).to_numpy(copy=True)
         pairs = zip(self.variables, values, strict=True)
-        self.values = {key: self._learn(key, x.loc[kept], frame.index) for key, x in pairs}
+        self.values = {key: self._learn(key, x, index) for key, x in pairs}
         self.factors = [key for key, x in self.values.items() if is_factor(x)]
         self.notes = [
             note
@@ -65,6 +73,7 @@ class Formula:
         self._check_size()
         self._check_margins()
         self.X, self.offset, self.names, self.term_columns = self.encode(self.values, len(kept))
+        return self
 
     def _learn(self, key: str, values: Any, index: pd.Index) -> Any:
         """Decide whether a variable is numbers or a factor, and find a factor's levels."""
@@ -127,9 +136,8 @@ class Formula:
             x = x.cat.rename_categories(lambda a: f"\0{a}" if str(a).startswith("__") else a)
             context[key] = C(x, v.state.get(v.tree, {}).get("contrasts"))
         try:
-            X = type(self.terms)(terms).get_model_matrix(
-                pd.DataFrame(index=range(n)), context=context, na_action="ignore", output="numpy"
-            )
+            rows = PandasMaterializer(pd.DataFrame(index=pd.RangeIndex(n)), context)
+            X = rows.get_model_matrix(SimpleFormula(terms), na_action="ignore", output="numpy")
         except Exception as error:  # The user's contrasts may be any object.
             raise ValueError(f"cannot apply the contrasts in {self.text!r}: {error}") from None
         names = [re.sub(r"\0|(?<=_)\[T\.True\]", "", name) for name in X.model_spec.column_names]
@@ -158,19 +166,24 @@ class Formula:
 
 def is_factor(values: Any) -> bool:
     """Whether a variable's values are categories."""
-    return values.ndim == 1 and values.dtype == "category"
+    return values.ndim == 1 and isinstance(values.dtype, pd.CategoricalDtype)
 
 
-def shared_rows(values: Iterable[Any], n: int) -> pd.Index:
+def shared_rows(values: Iterable[Any], n: int) -> Indices:
     """The positions at which every variable has a value."""
-    return reduce(pd.Index.intersection, (x.index for x in values), pd.RangeIndex(n))
+    return reduce(np.intersect1d, (x.index for x in values if len(x) < n), np.arange(n))
+
+
+def at_rows(values: Any, kept: Indices) -> Any:
+    """A variable at some of its rows."""
+    return values if np.array_equal(values.index, kept) else values.loc[kept]
 
 
 def finite(values: Any, index: pd.Index) -> Any:
     """A variable in float64, unless a value is infinite or undefined."""
     values = numbers(values, index) if values.ndim == 1 else values.astype(float)
-    if len(bad := np.argwhere(~np.isfinite(values.to_numpy()))):
-        name = getattr(values, "name", "a term")
+    if not (good := np.isfinite(values.to_numpy())).all():
+        name, bad = getattr(values, "name", "a term"), np.argwhere(~good)
         raise ValueError(
             f"{name!r} is infinite or undefined in {row(index, values.index[bad[0, 0]])}"
         )

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...numerics.arrays import Array
-from ..frames import listed, numbers, present
+from ..frames import Columns, listed, numbers, present
 from .functions import factor
 from .model import Formula, finite, is_factor, shared_rows
 from .variables import Variable
@@ -28,7 +28,7 @@ class NewRows:
         for rows in slice(None, None, -2), slice(middle, middle + 1):
             try:
                 new, old = (
-                    variable(self.model.data.iloc[rows]),
+                    variable(Columns(self.model.data.iloc[rows])),
                     values.take(np.r_[: len(values)][rows], 0),
                 )
                 if is_factor(old):
@@ -80,12 +80,13 @@ class NewRows:
             np.full((len(frame), len(self.model.names)), np.nan),
             np.full(len(frame), np.nan),
         )
+        data = Columns(frame)
         values = {
-            key: variable(frame) if key in self.row_wise else present(frame[variable.label])
+            key: variable(data) if key in self.row_wise else data[variable.label]
             for key, variable in self.model.variables.items()
         }
         kept = shared_rows(values.values(), len(frame))
-        if kept.empty:
+        if not len(kept):
             return X, offset, frame
         for key, x in values.items():
             levels = self.model.values[key].cat.categories if key in self.model.factors else None
@@ -136,7 +137,7 @@ class NewRows:
 def _if_defined(variable: Variable, frame: pd.DataFrame) -> Any:
     """A numeric variable's values, or None unless every row has one."""
     try:
-        return finite(variable(frame).reindex(range(len(frame))), frame.index)
+        return finite(variable(Columns(frame)).reindex(range(len(frame))), frame.index)
     except ValueError:
         return None
 

@@ -7,6 +7,7 @@ formulaic expands only ``+ - * / : ^``, and no column's name can change what a f
 import ast
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from formulaic import Formula
 from formulaic.errors import FormulaicError
@@ -27,8 +28,12 @@ _PYTHON = {"^": "**", "!": "not", "&": "and", "|": "or", "{": "(", "}": ")"}
 _PYTHON |= {"%in%": "in", "%%": "%", "%/%": "//"}
 
 
-def parse(formula: str, columns: list[str]) -> tuple[Variable, dict[str, Variable], Formula]:
-    """The response, the other variables by placeholder, and the terms that these make."""
+@lru_cache(maxsize=16)
+def parse(formula: str, columns: tuple[str, ...]) -> tuple[Variable, dict[str, Variable], Formula]:
+    """The response, the other variables by placeholder, and the terms that these make.
+
+    The result is shared between calls, so a variable must be made fresh before it is evaluated.
+    """
     tokens = list(_tokens(plain(formula), columns))
     if tokens.count("~") != 1 or "~" in (tokens[0], tokens[-1]):
         raise ValueError(f"a formula has the form 'response ~ terms'; got {formula!r}")
@@ -91,7 +96,7 @@ def _terms(text: str, variables: dict[str, Variable]) -> Formula:
     return terms
 
 
-def _tokens(formula: str, columns: list[str]) -> Iterator[str]:
+def _tokens(formula: str, columns: tuple[str, ...]) -> Iterator[str]:
     """Split a formula. Column j becomes ``_j``, and a function keeps its opening bracket."""
     places = {name: f"_{j}" for j, name in enumerate(columns)}
     for match in re.finditer(
@@ -117,7 +122,7 @@ def _tokens(formula: str, columns: list[str]) -> Iterator[str]:
         yield places[name]
 
 
-def _bare_names(formula: str, columns: list[str]) -> str:
+def _bare_names(formula: str, columns: tuple[str, ...]) -> str:
     """A pattern for names such as ``body mass``, unless they also read as something else."""
 
     def reads_otherwise(name: str) -> bool:
@@ -140,7 +145,7 @@ def _binds_otherwise_in_r(node: ast.AST) -> bool:
     return False
 
 
-def _variable(tokens: list[str], columns: list[str]) -> Variable:
+def _variable(tokens: list[str], columns: tuple[str, ...]) -> Variable:
     """Read tokens as a Python expression. R's logical operators bind as Python's words do."""
     source = " ".join(re.sub(r"^(as|is)\.", r"\1_", _PYTHON.get(token, token)) for token in tokens)
     try:

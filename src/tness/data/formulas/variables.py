@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 from formulaic.utils.cast import as_columns
 
-from ..frames import numbers, present
+from ...numerics.arrays import Indices
+from ..frames import Columns, numbers
 from .functions import CONSTANTS, FUNCTIONS, TYPED, WITH_GAPS, among, both, either
 
 _OPERATORS: dict[type, Any] = {
@@ -35,28 +36,32 @@ class Variable:
         self.state: dict[ast.AST, dict] = {}
         self._constants: dict[ast.AST, Any] = {}
 
-    def __call__(self, frame: pd.DataFrame, complete: pd.Index | None = None) -> Any:
+    def fresh(self) -> "Variable":
+        """The same expression, with nothing learnt."""
+        return Variable(self.tree, self.label, self.columns)
+
+    def __call__(self, data: Columns, complete: Indices | None = None) -> Any:
         """Evaluate it. At the fit, `complete` gives the rows from which ``center`` learns."""
         try:
             with np.errstate(all="ignore"):
-                values = self._evaluate(self.tree, frame, complete)
+                values = self._evaluate(self.tree, data, complete)
         except Exception as error:  # A formula can call any function of NumPy or pandas.
             cause = re.sub(r"^_\w+\(\)", "the function", str(error))
             raise ValueError(f"cannot evaluate {self.label}: {cause}") from None
         if not isinstance(values, pd.Series | pd.DataFrame):
             raise ValueError(f"{self.label} does not give one value for each row")
-        return values.rename(self.label) if values.ndim == 1 else values
+        return values if values.ndim > 1 or values.name == self.label else values.rename(self.label)
 
-    def _evaluate(self, node: ast.AST, frame: pd.DataFrame, complete: pd.Index | None) -> Any:
+    def _evaluate(self, node: ast.AST, data: Columns, complete: Indices | None) -> Any:
         def each(*nodes: ast.AST) -> list[Any]:
-            return [self._evaluate(child, frame, complete) for child in nodes]
+            return [self._evaluate(child, data, complete) for child in nodes]
 
         if node in self._constants:
             return self._constants[node]
         typed, options = False, {}
         match node:
             case ast.Name(name) if name in self.columns:
-                return present(frame[name])
+                return data[name]
             case ast.Name(name):
                 return CONSTANTS[name]
             case ast.Constant(value):
@@ -93,7 +98,7 @@ class Variable:
                     options["_state"] = self.state.setdefault(node, {"complete": complete})
             case _:
                 raise ValueError(f"{ast.unparse(node)} has no meaning in a formula")
-        return self._apply(node, function, arguments, options, typed, frame.index)
+        return self._apply(node, function, arguments, options, typed, data.frame.index)
 
     def _apply(
         self, node: ast.AST, function: Any, given: list, named: dict, typed: bool, index: pd.Index

@@ -5,6 +5,7 @@ share them and no choice of units changes them.
 """
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -50,16 +51,22 @@ NO_SUBSETS = Subsets(
 )
 
 
-def plan_subsets(columns: Array, leverage: Array) -> Subsets:
-    """Choose the pilot, and allow more subsets as p grows, until their cost would dominate."""
-    p, n = columns.shape
-    size = max(_PILOT_ROWS, _PILOT_ROWS_EACH * p)
+@lru_cache(maxsize=4)
+def _even_rows(n: int, p: int) -> tuple[Indices, Array]:
+    """Return the pilot rows, and the shares of the total leverage at which the pool's rows lie."""
+    size, pooled = max(_PILOT_ROWS, _PILOT_ROWS_EACH * p), _POOL_ROWS_EACH * p
     pilot = np.arange(min(n, size))
     if n > size:  # Uneven strides, so that no period in the data is mistaken for the whole.
         edges = np.arange(size + 1) * n // size
         pilot = edges[:-1] + (pilot * GOLDEN % 1 * (edges[1:] - edges[:-1])).astype(np.intp)
-    total, pooled = leverage.cumsum(), _POOL_ROWS_EACH * p
-    pool = total.searchsorted((np.arange(pooled) + GOLDEN) * (total[-1] / pooled))
+    return pilot, (np.arange(pooled) + GOLDEN) / pooled
+
+
+def plan_subsets(columns: Array, leverage: Array) -> Subsets:
+    """Choose the pilot, and allow more subsets as p grows, until their cost would dominate."""
+    p, n = columns.shape
+    (pilot, shares), total = _even_rows(n, p), leverage.cumsum()
+    pool = total.searchsorted(shares * total[-1])
     on_pilot = columns.take(pilot, axis=1)
     central = _NONE
     if p >= _MANY:
