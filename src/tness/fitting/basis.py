@@ -63,8 +63,10 @@ class Basis(NamedTuple):
 
     def leverage(self) -> Array:
         """Return the diagonal of the hat matrix."""
-        shares = 1 / np.vecdot(self.columns, self.columns)
-        return np.einsum("j,ji,ji->i", shares, self.columns, self.columns)
+        columns = self.columns
+        if self.stretched:
+            columns = columns / np.sqrt(np.mean(columns * columns, axis=1, keepdims=True))
+        return np.einsum("ji,ji->i", columns, columns) / columns.shape[1]
 
     def rescaled(self, factors: Array) -> "Basis":
         """Return the basis with each column multiplied by a factor."""

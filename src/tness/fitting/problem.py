@@ -58,11 +58,12 @@ class Problem(NamedTuple):
         scratch, samples = (memory[0], memory[1, : len(subsets.pilot)]), memory[2:]
         if basis.is_location:
             samples.sort()
-        if subsets is not NO_SUBSETS:  # The search fills these in, so threads must not share them.
-            subsets = subsets._replace(rows=subsets.rows.copy(), moves=np.empty_like(subsets.moves))
+        # The search fills in the subsets' rows and moves, so threads must not share them.
+        drawn = subsets.rows.copy(), np.empty(subsets.moves.shape)
         vectors, block = allocate(p)
         design = basis.columns, basis.rounding, basis.has_constant
-        count = search(samples, *design, self.gamma, *subsets, vectors, block, *out, *scratch)
+        work = *drawn, vectors, block
+        count = search(samples, *design, self.gamma, *subsets[:-2], *work, *out, *scratch)
         return found_maxima(vectors, count)
 
 

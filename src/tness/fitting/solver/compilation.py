@@ -8,7 +8,7 @@ import hashlib
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 from numba.extending import register_jitable
@@ -43,6 +43,15 @@ def kernel(function: Function) -> Function:
     different orders, and the first fit would differ from all later ones in its last digits.
     """
     return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+def outer_kernel(function: Function) -> Function:
+    """Declare a kernel that calls many others, and is itself called from one place.
+
+    It is merged into its caller before any machine code is made. Otherwise all that it calls would
+    be optimised once more, which takes seconds.
+    """
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
 
 
 def entry(function: Callable[..., Any]) -> Any:

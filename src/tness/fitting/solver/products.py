@@ -9,6 +9,11 @@ TILE = 4
 
 
 @kernel
+def _add_four(out: Array, w: float, x: float, y: float, z: float) -> None:
+    out[0], out[1], out[2], out[3] = out[0] + w, out[1] + x, out[2] + y, out[3] + z
+
+
+@kernel
 def _add_tile(out: Array, left: Array, right: Array, first: int, size: int) -> None:
     a, b, c, d = left[0], left[1], left[2], left[3]
     w, x, y, z = right[0][first:], right[1][first:], right[2][first:], right[3][first:]
@@ -19,9 +24,10 @@ def _add_tile(out: Array, left: Array, right: Array, first: int, size: int) -> N
         bw, bx, by, bz = bw + bi * wi, bx + bi * xi, by + bi * yi, bz + bi * zi
         cw, cx, cy, cz = cw + ci * wi, cx + ci * xi, cy + ci * yi, cz + ci * zi
         dw, dx, dy, dz = dw + di * wi, dx + di * xi, dy + di * yi, dz + di * zi
-    sums = aw, ax, ay, az, bw, bx, by, bz, cw, cx, cy, cz, dw, dx, dy, dz
-    for k in range(TILE * TILE):
-        out[k // TILE, k % TILE] += sums[k]
+    _add_four(out[0], aw, ax, ay, az)
+    _add_four(out[1], bw, bx, by, bz)
+    _add_four(out[2], cw, cx, cy, cz)
+    _add_four(out[3], dw, dx, dy, dz)
 
 
 @kernel

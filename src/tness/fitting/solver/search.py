@@ -20,7 +20,7 @@ from ..basis import resolution
 from ..errors import Status
 from .choice import HEAVY_GAMMA, record
 from .climbing import MAXIMUM, SPIKE, Limits, climb
-from .compilation import entry, kernel
+from .compilation import entry, kernel, outer_kernel
 from .starts.clusters import cluster_starts
 from .starts.elemental import blind_starts, is_crowded, subset_starts
 from .starts.moments import FLAT, first_start, least_squares_point
@@ -124,7 +124,7 @@ def search(
     return count
 
 
-@kernel
+@outer_kernel
 def _find_maxima(
     sample: Sample, subsets: Subsets, best: Array, pilot_y: Array, residuals: Array, work: Workspace
 ) -> int:
@@ -176,7 +176,7 @@ def _find_maxima(
     return count
 
 
-@kernel
+@outer_kernel
 def _climb_all(
     sample: Sample, starts: int, count: int, best: Array, work: Workspace
 ) -> tuple[int, float]:

@@ -111,11 +111,11 @@ def dot(left: Array, right: Array) -> float:
 @kernel
 def subtract_fit(y: Array, columns: Array, first: int, point: Array, out: Array) -> None:
     """Write to ``out`` the residuals of the rows from ``first`` on, whose responses are ``y``."""
-    for j in range(len(columns)):
-        column, coordinate = columns[j][first:], point[j]
-        if j == 0:
-            for i in range(len(y)):
-                out[i] = y[i] - coordinate * column[i]
-        else:
-            for i in range(len(y)):
-                out[i] -= coordinate * column[i]
+    size, odd = len(y), len(columns) % 2
+    column, coordinate = columns[0][first:], point[0] if odd else 0.0
+    for i in range(size):
+        out[i] = y[i] - coordinate * column[i]
+    for j in range(odd, len(columns), 2):  # Two at a time halve the loads and stores of ``out``.
+        one, other, a, b = columns[j][first:], columns[j + 1][first:], point[j], point[j + 1]
+        for i in range(size):
+            out[i] -= a * one[i] + b * other[i]

@@ -8,7 +8,7 @@ import math
 from ....numerics.arrays import Array
 from ..choice import HEAVY_GAMMA
 from ..climbing import distance
-from ..compilation import kernel
+from ..compilation import kernel, outer_kernel
 from ..factors import LEAST_DAMPING, factorise, reduce, substitute
 from ..likelihood import REWEIGHTED, evaluate
 from ..workspace import EXTRA, GAMMA, MAX_STARTS, SIGMA, Observations, Workspace, copy, subtract_fit
@@ -23,14 +23,29 @@ _CROWDED = 10  # With df < 2 and fewer rows than this per coefficient, maxima li
 _LENIENCE = 1.1  # A start is not quite the densest band, as a run of a sorted sample is.
 _APART = 4  # The squared distance, two sigmas, beyond which a start lies apart from the best fit.
 _MOST_ROWS = 0.75  # The largest share of the rows on which a blind start rests.
+_FEW_VALUES, _BISECTIONS = 48, 8  # With more, an order statistic is bracketed before it is sought.
 
 
 @kernel
 def _order_statistic(values: Array, rank: int) -> float:
     """Return the absolute value with ``rank`` others below it. This reorders ``values``."""
+    total = 0.0
     for i in range(len(values)):
         values[i] = abs(values[i])
-    low, high = 0, len(values)
+        total += values[i]
+    # Counting is far quicker than moving, so a few counts first narrow the candidates.
+    floor, ceiling, under, high = 0.0, 2 * total / (len(values) - rank), 0, len(values)
+    for _ in range(_BISECTIONS if len(values) > _FEW_VALUES and 0 < ceiling < math.inf else 0):
+        middle, below = (floor + ceiling) / 2, 0
+        for i in range(len(values)):
+            below += values[i] < middle
+        floor, ceiling, under = (floor, middle, under) if below > rank else (middle, ceiling, below)
+        high = 0
+    for i in range(0 if high else len(values)):
+        if min(values[i] - floor, ceiling - values[i]) >= 0:  # One branch, which is seldom taken.
+            values[high], values[i] = values[i], values[high]
+            high += 1
+    low, rank = 0, rank - under
     while high - low > 1:
         pivot, below, equal = values[(low + high) // 2], low, 0
         for i in range(low, high):  # A partition without branches.
@@ -52,7 +67,7 @@ def _order_statistic(values: Array, rank: int) -> float:
     return values[low]
 
 
-@kernel
+@outer_kernel
 def subset_starts(
     data: Observations,
     subsets: Subsets,
@@ -68,13 +83,13 @@ def subset_starts(
     ``pilot_y`` receives the responses of the pilot rows, and ``residuals`` is scratch space.
     """
     p, n = subsets.columns.shape
-    pilot, residuals = Observations(pilot_y, subsets.columns, False, n), residuals[:n]
+    pilot, residuals = Observations(pilot_y, subsets.columns, data.constant, n), residuals[:n]
     for i in range(n):
         pilot_y[i] = data.y[subsets.pilot[i]]
     starts, radii, trial = work.starts, work.radii, work.trial
     for share in range(_SHARES):
         radii[share] = math.inf
-    first, last = _round(data.columns, subsets, turn)
+    first, last = _round(data.columns, subsets, turn, work.step)
     for subset in range(first, last):
         _exact_fit(data.columns, data.y, subsets, subset, trial)
         subtract_fit(pilot.y, pilot.columns, 0, trial, residuals)
@@ -113,7 +128,7 @@ def subset_starts(
     return count
 
 
-@kernel
+@outer_kernel
 def blind_starts(
     data: Observations,
     subsets: Subsets,
@@ -128,7 +143,7 @@ def blind_starts(
     :func:`subset_starts` leaves it.
     """
     p, n = subsets.columns.shape
-    first, last = _round(data.columns, subsets, turn)
+    first, last = _round(data.columns, subsets, turn, work.step)
     count = 0
     for subset in range(first, min(last, first + MAX_STARTS)):
         start = work.starts[count]
@@ -150,11 +165,11 @@ def is_crowded(best: Array, n: int) -> bool:
 
 
 @kernel
-def _round(columns: Array, subsets: Subsets, turn: int) -> tuple[int, int]:
+def _round(columns: Array, subsets: Subsets, turn: int, scratch: Array) -> tuple[int, int]:
     """Return the range of the subsets of one round, which are drawn when first needed."""
     size = len(subsets.rows) // ROUNDS
     if subsets.rows[turn * size, 0] < 0:
-        choose_rows(columns, subsets, turn * size, (turn + 1) * size)
+        choose_rows(columns, subsets, turn * size, (turn + 1) * size, scratch)
     return turn * size, (turn + 1) * size
 
 

@@ -92,10 +92,11 @@ def _central(columns: Array) -> Indices:
 
 
 @kernel
-def choose_rows(columns: Array, subsets: Subsets, first: int, last: int) -> None:
+def choose_rows(columns: Array, subsets: Subsets, first: int, last: int, squares: Array) -> None:
     """Fill these subsets with independent rows, so that dummy variables spoil none.
 
     After a few dependent rows the next comes from the pool. The last resort is to try each row.
+    ``squares`` is scratch space for p numbers.
     """
     p, n = columns.shape
     pool, central, moves = subsets.pool, subsets.central, subsets.moves
@@ -115,13 +116,14 @@ def choose_rows(columns: Array, subsets: Subsets, first: int, last: int) -> None
             length = dot(move, move)
             for k in range(taken):
                 earlier = moves[subset * p + k]
-                overlap = dot(move, earlier) / dot(earlier, earlier)
+                overlap = dot(move, earlier) * squares[k]
                 for j in range(p):
                     move[j] -= overlap * earlier[j]
             left = dot(move, move)
             misses += 1
             if left > _INDEPENDENT * (length + 1) or misses > pool_misses + n:
+                squares[taken], unit = left, 1 / left
                 for j in range(p):
-                    move[j] /= left
+                    move[j] *= unit
                 subsets.rows[subset, taken] = row
                 taken, misses = taken + 1, 0
