@@ -1,13 +1,13 @@
 """An orthogonal basis for the design, in which units and origins no longer matter."""
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
 
-from ..numerics.arrays import Array
+from ..numerics.arrays import Array, aligned
+from .columns import invert, standardise
 from .errors import RankError
 
 EPSILON = float(np.finfo(np.float64).eps)
@@ -16,12 +16,13 @@ ROUNDINGS = 8
 # A column depends on the earlier ones if too much of what it adds to them could be rounding.
 _ARITHMETIC_SHARE = 1e-4  # Of our own arithmetic: coefficients should keep four digits.
 _STORAGE_SHARE = 0.05  # Of its stored values, which is part of the data and so is borne further.
+_SHARES = np.array([_ARITHMETIC_SHARE, _STORAGE_SHARE])
 # A predictor has wild values if its range is between these multiples of its interquartile range.
 _WILD = (1e4, 1e13)
 _NEAR_RANGES = 10  # A wild row is weighted down to lie this many such ranges from the median.
 _QUARTILE_ROWS = 500  # About half as many rows give the quartiles closely enough for that.
 _QR_ROWS, _QR_ROWS_EACH = 2048, 8  # A block of rows fits the cache, and is taller than it is wide.
-_QR_WORK = 32  # LAPACK's scratch space for each column.
+_WELL_CONDITIONED = 0.02  # Cholesky's method loses a factor of about 1/this^2 in rounding error.
 
 
 class Basis(NamedTuple):
@@ -80,32 +81,18 @@ class Basis(NamedTuple):
 def orthogonalise(X: Array | None, n: int, stretch: bool = False) -> Basis:
     """Return a basis for a checked design, or raise :class:`RankError`.
 
-    Beside a constant column, every other column is measured from its entry nearest zero. That
-    removes an offset such as a calendar year and, unlike the mean, costs no entry any digits.
     ``stretch`` allows a basis in which a fit that ignores wild rows is well conditioned too.
     """
     if X is None:
         return Basis(np.ones((1, n)), np.ones((1, 1)), np.ones(1), np.zeros(1))
     p = X.shape[1]
-    columns = np.array(X.T, order="C")
-    low, high = np.minimum.reduce(columns, 1), np.maximum.reduce(columns, 1)
-    constant, origin = np.zeros(p), np.zeros(p)
-    for first, (least, most) in enumerate(zip(low.tolist(), high.tolist(), strict=True)):
-        if least == most != 0:
-            constant[first] = 1 / least
-            if p == 1:
-                return Basis(np.ones((1, n)), constant[:, None], constant, np.zeros(1))
-            origin = np.minimum(np.maximum(low, 0.0), high)
-            origin[first] = 0.0
-            break
-    unit = np.maximum(high - origin, origin - low)
-    if not all(unit.tolist()):
-        unit[unit == 0] = 1.0
-    if shifted := any(origin.tolist()):
-        columns -= origin[:, None]
-    columns /= unit[:, None]
+    columns, frame = np.array(X.T, order="C"), np.empty((4, p))
+    first = standardise(columns, frame)
+    origin, unit, offset, constant = frame[0], frame[1], frame[2], frame[3]
+    if p == 1 and first == 0:
+        return Basis(np.ones((1, n)), constant[:, None], constant, np.zeros(1))
 
-    inverse, rounding = _invert(_triangle(columns), np.abs(origin) / unit)
+    inverse, rounding = _invert(_triangle(columns), offset)
     weights = _downweight_wild_rows(columns) if stretch and p > 1 else None
     if weights is not None:
         # Orthonormalise with the wild rows weighted down, so that the other rows keep their digits.
@@ -116,31 +103,25 @@ def orthogonalise(X: Array | None, n: int, stretch: bool = False) -> Basis:
         inverse = whitening @ np.linalg.svd(columns.T @ whitening, full_matrices=False).Vh.T
         rounding = EPSILON * np.linalg.norm(triangle, axis=0) @ np.abs(inverse)
     to_coef = inverse / unit[:, None]
-    if shifted:
-        to_coef -= constant[:, None] * origin.dot(to_coef)
-    return Basis(inverse.T.dot(columns), to_coef, constant, rounding, weights is not None)
+    if any(origin.tolist()):
+        to_coef[first] -= constant[first] * origin.dot(to_coef)
+    return Basis(inverse.T.dot(columns, aligned(p, n)), to_coef, constant, rounding, weights is not None)
 
 
 def _triangle(columns: Array) -> Array:
-    """Return the R of a QR decomposition, over root n. Blocks of rows keep it in the cache."""
+    """Return the R of a QR decomposition, over root n.
+
+    Cholesky's method is several times quicker, and as exact unless the columns are far from
+    orthogonal. Otherwise Householder's is applied to blocks of rows, which stay in the cache.
+    """
     p, n = columns.shape
+    triangle, failed = lapack.dpotrf(columns.dot(columns.T) / n)
+    if not failed and lapack.dtrcon(triangle)[0] > _WELL_CONDITIONED:
+        return triangle
     block = max(_QR_ROWS, _QR_ROWS_EACH * p)
-    rows = columns.T
-    if n > block:
-        rows = np.vstack([_upper(rows[k : k + block]) for k in range(0, n, block)])
-    return _upper(rows) / math.sqrt(n)
-
-
-def _upper(rows: Array) -> Array:
-    """Return the R of a QR decomposition. On a small design NumPy's checks would cost as much."""
-    p = rows.shape[1]
-    packed = lapack.dgeqrf(rows, lwork=_QR_WORK * p)[0][:p]
-    return packed * _upper_mask(p)[: len(packed)]
-
-
-@lru_cache(maxsize=4)
-def _upper_mask(p: int) -> Array:
-    return np.tri(p).T
+    factors = [np.linalg.qr(columns[:, k : k + block].T, mode="r") for k in range(0, n, block)]
+    triangle = factors[0] if n <= block else np.linalg.qr(np.vstack(factors), mode="r")
+    return np.asarray(triangle, float) / math.sqrt(n)
 
 
 def _downweight_wild_rows(columns: Array) -> Array | None:
@@ -163,18 +144,14 @@ def _invert(triangle: Array, offset: Array) -> tuple[Array, Array]:
     """Invert the QR factor and bound each basis column's rounding, or name dependent columns."""
     size = np.hypot.reduce(triangle)
     errors, kept = EPSILON * np.array([size, offset]), list(range(len(size)))
-    while kept:
-        weak = (np.abs(triangle.diagonal()) <= errors[0]).tolist()
-        sound = weak.index(True) if any(weak) else len(kept)
-        inverse = lapack.dtrtri(triangle[:sound, :sound])[0] if sound else np.empty((0, 0))
-        bounds = errors[:, :sound].dot(np.abs(inverse))
-        weak[:sound] = (a > _ARITHMETIC_SHARE or b > _STORAGE_SHARE for a, b in bounds.T.tolist())
-        if not any(weak):
+    while True:
+        inverse, bounds = np.zeros(triangle.shape), np.empty(errors.shape)
+        if (weak := invert(np.asfortranarray(triangle).T, errors, _SHARES, inverse, bounds)) < 0:
             break
-        kept.pop(first := weak.index(True))
-        errors, triangle = np.delete(errors, first, 1), np.linalg.qr(np.delete(triangle, first, 1)).R
+        kept.pop(weak)
+        errors, triangle = np.delete(errors, weak, 1).copy(), np.linalg.qr(np.delete(triangle, weak, 1)).R
     if len(kept) == len(size):
-        return np.ascontiguousarray(inverse), bounds[0]
+        return inverse.T, bounds[0]
     dependent = np.setdiff1d(np.arange(len(size)), kept).tolist()
     raise RankError(
         f"design is rank deficient: it has {len(size)} columns but rank {len(kept)}. Drop the "

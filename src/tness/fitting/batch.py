@@ -214,7 +214,7 @@ def _fit_complete(samples: Array, X: Array | None, df: float | None, workers: in
     out = Outcome.empty(count, len(basis.constant))
 
     def task(chunk: slice) -> None:
-        problem.solve(samples[chunk], Outcome._make(part[chunk] for part in out))
+        problem.for_thread().solve(samples[chunk], Outcome._make(part[chunk] for part in out))
 
     in_chunks(task, samples.shape, workers)
     chosen, normal, origins, status = out

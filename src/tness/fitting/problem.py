@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..data.arrays import as_floats
-from ..numerics.arrays import Array
+from ..numerics.arrays import Array, aligned
 from .basis import Basis, orthogonalise
 from .errors import FitError
 from .leverage import Reduction, reduce_design
@@ -48,22 +48,24 @@ class Problem(NamedTuple):
     gamma: float
     reduction: Reduction | None
 
+    def for_thread(self) -> "Problem":
+        """Return a copy with its own room for the subsets, which the search fills in."""
+        room = {name: getattr(self.subsets, name).copy() for name in ("pool", "rows", "moves")}
+        return self._replace(subsets=self.subsets._replace(**room))
+
     def solve(self, samples: Array, out: Outcome) -> Array:
         """Fit each row of ``samples`` into ``out``, and return all the maxima of the last."""
         basis, subsets = self.basis, self.subsets
         p, n = basis.columns.shape
         # As one block this is most of a fit's memory, and glibc then keeps it for the next fit.
-        memory = np.empty((2 + len(samples), n))
+        memory = aligned(2 + len(samples), n)
         memory[2:] = samples
         scratch, samples = (memory[0], memory[1, : len(subsets.pilot)]), memory[2:]
         if basis.is_location:
             samples.sort()
-        # The search fills in the subsets' rows and moves, so threads must not share them.
-        drawn = subsets.rows.copy(), np.empty(subsets.moves.shape)
         vectors, block = allocate(p)
         design = basis.columns, basis.rounding, basis.has_constant
-        work = *drawn, vectors, block
-        count = search(samples, *design, self.gamma, *subsets[:-2], *work, *out, *scratch)
+        count = search(samples, *design, self.gamma, *subsets, vectors, block, *out, *scratch)
         return found_maxima(vectors, count)
 
 

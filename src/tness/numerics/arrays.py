@@ -1,5 +1,6 @@
 """The types of the package's arrays, and the lengths of their rows."""
 
+import ctypes
 from collections.abc import Sequence
 from typing import TypeAlias, TypeVar
 
@@ -28,6 +29,13 @@ Seed: TypeAlias = (
     | np.random.Generator
     | None
 )
+
+
+def aligned(rows: int, columns: int) -> Array:
+    """Return an empty matrix that starts on a cache line, which wide vector loads need for speed."""
+    memory = np.empty(rows * columns + 7)
+    start = -ctypes.addressof(ctypes.c_char.from_buffer(memory)) % 64  # type: ignore[arg-type]
+    return np.ndarray((rows, columns), float, memory, start)
 
 
 def lengths(rows: Array) -> Array:

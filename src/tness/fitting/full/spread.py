@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...numerics.arrays import Array, Booleans
+from ...numerics.arrays import Array, Booleans, aligned
 from ...numerics.ranks import Ranking
 
 #: A predictor is lopsided if its correlation with its own normal scores is below this. An evenly
@@ -129,7 +129,7 @@ def _is_lopsided(ranking: Ranking) -> bool:
 
 def _table(n: int, columns: list[Array], curves: list[Curve], heights: Iterable[Array]) -> Array:
     """Return as rows a constant, the columns, and the powers of each curve's heights."""
-    table = np.empty((1 + len(columns) + sum(len(curve.powers) for curve in curves), n))
+    table = aligned(1 + len(columns) + sum(len(curve.powers) for curve in curves), n)
     rows = iter(table)
     for values in [1.0, *columns]:
         next(rows)[:] = values

@@ -72,8 +72,9 @@ def search(
     gamma: float,
     pilot: Indices,
     pilot_columns: Array,
-    pool: Indices,
+    leverage: Array,
     central: Indices,
+    pool: Indices,
     rows: Indices,
     moves: Array,
     vectors: Array,
@@ -94,7 +95,9 @@ def search(
     """
     p, n = columns.shape
     work = workspace(vectors, block)
-    subsets = Subsets(pilot, pilot_columns, pool, central, rows, moves)
+    subsets = Subsets(pilot, pilot_columns, leverage, central, pool, rows, moves)
+    for j in range(len(rows)):
+        rows[j, 0] = pool[0] = -1
     for j in range(len(work.free)):
         work.free[j] = 1.0
     work.free[GAMMA] = gamma == ESTIMATED

@@ -12,7 +12,7 @@ rule. Those in gamma alone are as in :mod:`.likelihood`.
 import numpy as np
 
 from ...laws.normaliser import log_normaliser
-from ...numerics.arrays import Array, Indices
+from ...numerics.arrays import Array, Indices, aligned
 from .compilation import entry, kernel
 from .likelihood import SERIES_GAMMA, from_logarithms, log_factor, series, terms
 from .products import TILE, add_products
@@ -39,7 +39,7 @@ def _unskewed(z: float, skew: float) -> float:
 
 def allocate() -> Array:
     """Return the scratch space for :func:`skewed_rows`."""
-    return np.empty((_WEIGHTED + TILE, _BLOCK))
+    return aligned(_WEIGHTED + TILE, _BLOCK)
 
 
 @kernel

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...numerics.arrays import Array
+from ...numerics.arrays import Array, aligned
 from .compilation import kernel
 
 SIGMA, GAMMA, LOGLIK = -3, -2, -1
@@ -57,7 +57,7 @@ def allocate(p: int) -> tuple[Array, Array]:
     """Return the memory for a workspace with p coefficients."""
     size = p + EXTRA
     rows = _VECTORS + 2 * size + MAX_STARTS + MAX_MAXIMA
-    return np.empty((rows, size)), np.empty((_BLOCK_ROWS, BLOCK))
+    return np.empty((rows, size)), aligned(_BLOCK_ROWS, BLOCK)
 
 
 @kernel

@@ -93,11 +93,14 @@ def subset_starts(
     for subset in range(first, last):
         _exact_fit(data.columns, data.y, subsets, subset, trial)
         subtract_fit(pilot.y, pilot.columns, 0, trial, residuals)
+        wide, middle, narrow = radii[0] * _CLOSER, radii[1] * _CLOSER, radii[2] * _CLOSER
+        most = half = few = 0
+        for i in range(n):
+            size = abs(residuals[i])
+            most, half, few = most + (size < wide), half + (size < middle), few + (size < narrow)
         for share in range(_SHARES):
-            rank, bound, inside = _rank(n, p, share), radii[share] * _CLOSER, 0
-            for i in range(n):
-                inside += abs(residuals[i]) < bound
-            if inside > rank:
+            rank = _rank(n, p, share)
+            if (most, half, few)[share] > rank:
                 radii[share] = _order_statistic(residuals, rank)
                 copy(trial, starts[share])
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....numerics.arrays import Array
+from ....numerics.arrays import Array, aligned
 from ..compilation import kernel
 from ..workspace import dot
 
@@ -40,41 +40,41 @@ class Subsets(NamedTuple):
 
     pilot: Indices  # Evenly spread rows.
     columns: Array  # The basis on those rows.
-    pool: Indices  # Rows in proportion to their leverage, so with every category equally often.
+    leverage: Array  # Rows drawn in proportion to it have every category equally often.
     central: Indices  # Rows away from any cluster in the design, if there are many coefficients.
+    pool: Indices  # Rows drawn by leverage; the first is -1 until they are needed.
     rows: Indices  # One subset in each row; -1 until it is drawn.
     moves: Array  # For each row of each subset, the move that fits it and spares earlier ones.
 
 
 NO_SUBSETS = Subsets(
-    _NONE, np.empty((1, 0)), _NONE, _NONE, np.empty((0, 1), np.intp), np.empty((0, 1))
+    _NONE, np.empty((1, 0)), np.empty(0), _NONE, _NONE, np.empty((0, 1), np.intp), np.empty((0, 1))
 )
 
 
 @lru_cache(maxsize=4)
-def _even_rows(n: int, p: int) -> tuple[Indices, Array]:
-    """Return the pilot rows, and the shares of the total leverage at which the pool's rows lie."""
-    size, pooled = max(_PILOT_ROWS, _PILOT_ROWS_EACH * p), _POOL_ROWS_EACH * p
+def _even_rows(n: int, size: int) -> Indices:
     pilot = np.arange(min(n, size))
     if n > size:  # Uneven strides, so that no period in the data is mistaken for the whole.
         edges = np.arange(size + 1) * n // size
         pilot = edges[:-1] + (pilot * GOLDEN % 1 * (edges[1:] - edges[:-1])).astype(np.intp)
-    return pilot, (np.arange(pooled) + GOLDEN) / pooled
+    return pilot
 
 
 def plan_subsets(columns: Array, leverage: Array) -> Subsets:
     """Choose the pilot, and allow more subsets as p grows, until their cost would dominate."""
     p, n = columns.shape
-    (pilot, shares), total = _even_rows(n, p), leverage.cumsum()
-    pool = total.searchsorted(shares * total[-1])
-    on_pilot = columns.take(pilot, axis=1)
+    pilot = _even_rows(n, max(_PILOT_ROWS, _PILOT_ROWS_EACH * p))
+    on_pilot = columns
+    if len(pilot) < n:
+        on_pilot = columns.take(pilot, 1, aligned(p, len(pilot)), "clip")
     central = _NONE
     if p >= _MANY:
         central = pilot[_central(on_pilot / np.linalg.norm(columns, axis=1, keepdims=True))]
     wanted = _SPARE_SUBSETS + _CLEAN_SUBSETS / _CLEAN_SHARE ** min(p, _MANY)
     count = ROUNDS * int(max(min(wanted, _MOST_SUBSETS, _SUBSET_WORK / p**3), 2))
-    rows, moves = np.full((count, p), -1, np.intp), np.empty((count * p, p))
-    return Subsets(pilot, on_pilot, pool, central, rows, moves)
+    rows, moves = np.empty((count, p), np.intp), np.empty((count * p, p))
+    return Subsets(pilot, on_pilot, leverage, central, np.empty(_POOL_ROWS_EACH * p, np.intp), rows, moves)
 
 
 def _central(columns: Array) -> Indices:
@@ -92,10 +92,21 @@ def _central(columns: Array) -> Indices:
 
 
 @kernel
+def _fill_pool(pool: Indices, leverage: Array, p: int) -> None:
+    """Take rows at even steps of the cumulative leverage, which ends at p."""
+    row, total = 0, leverage[0]
+    for k in range(len(pool)):
+        while total < (k + GOLDEN) * p / len(pool) and row + 1 < len(leverage):
+            row += 1
+            total += leverage[row]
+        pool[k] = row
+
+
+@kernel
 def choose_rows(columns: Array, subsets: Subsets, first: int, last: int, squares: Array) -> None:
     """Fill these subsets with independent rows, so that dummy variables spoil none.
 
-    After a few dependent rows the next comes from the pool. The last resort is to try each row.
+    After a few dependent rows the next comes from a pool, weighted by leverage. The last resort is to try each row.
     ``squares`` is scratch space for p numbers.
     """
     p, n = columns.shape
@@ -108,8 +119,12 @@ def choose_rows(columns: Array, subsets: Subsets, first: int, last: int, squares
             state = state * _MULTIPLIER % _MODULUS
             if misses < _BLIND_MISSES:
                 row = central[state % len(central)] if len(central) and subset % 2 else state % n
+            elif misses < pool_misses:
+                if pool[0] < 0:
+                    _fill_pool(pool, subsets.leverage, p)
+                row = pool[state % len(pool)]
             else:
-                row = pool[state % len(pool)] if misses < pool_misses else (row + 1) % n
+                row = (row + 1) % n
             move = moves[subset * p + taken]
             for j in range(p):
                 move[j] = columns[j, row]
