@@ -1,7 +1,6 @@
 """A formula with its data: the response, the design matrix and the offset."""
 
 import math
-import re
 from collections.abc import Iterable
 from functools import cached_property, reduce
 from itertools import product
@@ -9,14 +8,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from formulaic import SimpleFormula
-from formulaic.materializers import PandasMaterializer
-from formulaic.transforms import C
 
 from ...numerics.arrays import Array, Indices
 from ..frames import Columns, listed, numbers, row, similar_labels
+from .coding import contrast, multiply, products
 from .functions import factor
-from .syntax import PLACEHOLDER, parse
+from .syntax import parse
 
 MAX_COLUMNS = 1_000
 MAX_CELLS = 50_000_000
@@ -123,32 +120,34 @@ class Formula:
     ) -> tuple[Array, Array, tuple[str, ...], dict[tuple[str, ...], list[int]]]:
         """The design matrix, the sum of the offsets, the columns' names, and those of each term."""
         offsets = [key for key, v in self.variables.items() if v.label.startswith("offset(")]
-        terms = [term for term in self.terms if str(term) not in offsets]
+        terms = tuple(term for term in self.terms if str(term) not in offsets)
         if not terms or any(f.expr in offsets for term in terms for f in term.factors):
             raise ValueError(f"{self.text!r} needs a term or 1, and an offset stands on its own")
-        context: dict[str, Any] = {
-            key: x.to_numpy() if x.ndim == 1 else {name: x[name].to_numpy() for name in x}
-            for key, x in values.items()
-            if key not in self.factors
-        }
-        for key in self.factors:  # formulaic would skip a level that starts with two underscores.
-            x, v = values[key].reset_index(drop=True), self.variables[key]
-            x = x.cat.rename_categories(lambda a: f"\0{a}" if str(a).startswith("__") else a)
-            context[key] = C(x, v.state.get(v.tree, {}).get("contrasts"))
+        blocks, names, places = [], list[str](), {}
+        for term, parts in zip(terms, products(terms, tuple(self.factors)), strict=True):
+            first = len(names)
+            for part in parts:
+                block = multiply([self._columns(key, values[key], less) for key, less in part], n)
+                blocks.append(block[0])
+                names += block[1]
+            if len(names) > first and term.degree:
+                labels = tuple(self.variables[f.expr].label for f in term.factors)
+                places[labels] = list(range(first, len(names)))
+        offset = sum((values[key].to_numpy() for key in offsets), np.zeros(n))
+        return np.ascontiguousarray(np.concatenate(blocks, axis=1)), offset, tuple(names), places
+
+    def _columns(self, key: str, x: Any, reduced: bool) -> tuple[Array, list[str]]:
+        """The columns of one variable, and their names."""
+        v = self.variables[key]
+        if key not in self.factors:
+            names = [v.label] if x.ndim == 1 else [f"{v.label}[{name}]" for name in x]
+            return x.to_numpy().reshape(len(x), -1), names
         try:
-            rows = PandasMaterializer(pd.DataFrame(index=pd.RangeIndex(n)), context)
-            X = rows.get_model_matrix(SimpleFormula(terms), na_action="ignore", output="numpy")
+            coding = v.state.get(v.tree, {}).get("contrasts")
+            matrix, names = contrast(v.label, x.cat.categories, coding, reduced)
         except Exception as error:  # The user's contrasts may be any object.
             raise ValueError(f"cannot apply the contrasts in {self.text!r}: {error}") from None
-        names = [re.sub(r"\0|(?<=_)\[T\.True\]", "", name) for name in X.model_spec.column_names]
-        labels = (re.sub(PLACEHOLDER, lambda key: self.variables[key[0]].label, x) for x in names)
-        offset = sum((context[key] for key in offsets), np.zeros(n))
-        places = {
-            tuple(self.variables[f.expr].label for f in term.factors): list(columns)
-            for term, columns in X.model_spec.term_indices.items()
-            if columns and str(term) != "1"
-        }
-        return np.array(X, dtype=float, order="C"), offset, tuple(labels), places
+        return matrix[x.array.codes], names
 
     def empty_cell(self) -> str | None:
         """A combination of levels that some term needs and no row has."""
@@ -176,7 +175,7 @@ def shared_rows(values: Iterable[Any], n: int) -> Indices:
 
 def at_rows(values: Any, kept: Indices) -> Any:
     """A variable at some of its rows."""
-    return values if np.array_equal(values.index, kept) else values.loc[kept]
+    return values if len(values) == len(kept) and values.index.is_monotonic_increasing else values.loc[kept]
 
 
 def finite(values: Any, index: pd.Index) -> Any:
