@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import statsmodels.api as sm
 from fitting import SEED, Quiet
 from timing import Comparison
@@ -28,9 +29,10 @@ SIZES = [
 ]
 # The time varies much between small samples: half of the normal ones need no p-value.
 _SAMPLES, _SMALL_SAMPLES, _SMALL = 4, 40, 500
-_GAMLSS = """suppressMessages(library(gamlss)); d <- read.csv(commandArgs(TRUE)[1])
-once <- function() gamlss(y ~ x, ~ x, family = ST3, data = d, n.cyc = 200, trace = FALSE)
-invisible(once()); cat(median(replicate(3, system.time(once())[["elapsed"]])))"""
+_LAWS = ("normal", 0), ("t(4)", 0.25)
+_GAMLSS = """suppressMessages(library(gamlss)); frames <- lapply(commandArgs(TRUE), read.csv)
+fit <- function(d) gamlss(y ~ x, ~ x, family = ST3, data = d, n.cyc = 200, trace = FALSE)
+invisible(fit(frames[[1]])); cat(system.time(lapply(frames, fit))[["elapsed"]])"""
 
 
 def _ours(samples: Array, X: Array) -> None:
@@ -50,12 +52,18 @@ def _least_squares(samples: Array, X: Array) -> None:
         str(sm.OLS(y, X).fit().summary())
 
 
-def _gamlss_seconds(data: dict[str, Array]) -> float:
-    """The time that R itself reports, without its start."""
+def _wider(frames: list[pd.DataFrame]) -> None:
+    for frame in frames:
+        tness.fit("y ~ x", data=frame, scale="~ x", skew=True)
+
+
+def _gamlss_seconds(frames: list[pd.DataFrame]) -> float:
+    """The time that R itself reports, without its start and its first fit."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "data.csv")
-        np.savetxt(path, np.transpose(list(data.values())), "%.17g", ",", header="x,y", comments="")
-        return float(subprocess.check_output(["Rscript", "-e", _GAMLSS, path]))
+        paths = [Path(folder, f"{k}.csv") for k in range(len(frames))]
+        for path, frame in zip(paths, frames, strict=True):
+            frame.to_csv(path, index=False)
+        return float(subprocess.check_output(["Rscript", "-e", _GAMLSS, *paths]))
 
 
 def comparisons() -> Iterator[Comparison]:
@@ -66,7 +74,7 @@ def comparisons() -> Iterator[Comparison]:
         if factor:
             X[:, 1:] = rng.integers(p, size=(n, 1)) == np.arange(1, p)
         count = _SMALL_SAMPLES if n < _SMALL else _SAMPLES
-        for law, gamma in ("normal", 0), ("t(4)", 0.25):
+        for law, gamma in _LAWS:
             samples = StudentT(gamma).rvs((count, n), rng=rng) + X @ np.ones(p)
             yield Comparison(
                 work=f"fit and summary, n = {n:,}, p = {p}{' (a factor)' * factor}, {law}",
@@ -77,14 +85,19 @@ def comparisons() -> Iterator[Comparison]:
                 ours_units=count,
                 peer_units=count,
             )
-    for n in (240, 5_000) if shutil.which("Rscript") else ():
-        x = rng.uniform(size=n)
-        data = {"x": x, "y": SkewedT(0.2, 0.3, x, np.exp(x)).rvs(rng=rng)}
-        yield Comparison(
-            work=f"fit with skew and a scale formula, n = {n:,}",
-            ours=partial(tness.fit, "y ~ x", data=data, scale="~ x", skew=True),
-            peer_name="R's gamlss (ST3)",
-            peer=partial(_gamlss_seconds, data),
-            target=100,
-            peer_times_itself=True,
-        )
+    for n, count in ((240, 10), (5_000, 2)) if shutil.which("Rscript") else ():
+        for law, gamma in _LAWS:
+            frames = [
+                pd.DataFrame({"x": x, "y": SkewedT(gamma, 0.3, x, np.exp(x)).rvs(rng=rng)})
+                for x in rng.uniform(size=(count, n))
+            ]
+            yield Comparison(
+                work=f"fit with skew and a scale formula, n = {n:,}, skewed {law}",
+                ours=partial(_wider, frames),
+                peer_name="R's gamlss (ST3)",
+                peer=partial(_gamlss_seconds, frames),
+                target=100,
+                ours_units=count,
+                peer_units=count,
+                peer_times_itself=True,
+            )

@@ -46,9 +46,10 @@ def test_the_leverage_shift_is_that_of_the_residual_kurtosis():
     expected = (3 * 1000 / 980 - 3) / np.sqrt(24 / 1000)
     assert normality.leverage_shift(leverage) == pytest.approx(expected)
     assert not normality.expansion_applies(leverage)
-    assert not normality.expansion_applies(np.full(499, 1 / 499))
-    assert not normality.expansion_applies(np.full(1_000, 0.041))
-    assert normality.expansion_applies(np.full(1_000, 0.04))
+    assert not normality.expansion_applies(np.full(199, 1 / 199))
+    assert normality.expansion_applies(np.full(200, 1 / 200))
+    assert not normality.expansion_applies(np.full(1_000, 0.051))
+    assert normality.expansion_applies(np.full(1_000, 0.05))
 
 
 def test_the_expansion_agrees_with_simulation_on_a_large_sample():
@@ -82,9 +83,9 @@ def test_a_strict_level_gets_enough_samples_to_reject(fits):
 def test_the_expansion_is_that_of_the_stated_cumulants():
     n, statistic = 500, np.array([0.5, 1.645, 3])
     sd = np.sqrt(2 / 3 / n)
-    u = statistic * np.exp(-37 / n) + 11 / (3 * n) / sd
+    u = statistic * np.exp(-22 / n) + 11 / (3 * n) / sd
     skewness = -8 / (3 * n**2) / sd**3
-    expected = stats.norm.sf(u - skewness * (u**2 - 1) / 6)
+    expected = stats.norm.sf(u - skewness * (u**2 / (1 + 7 * statistic / np.sqrt(n)) - 1) / 6)
     assert normality.expansion(statistic, np.zeros(n)) == pytest.approx(expected, rel=1e-12)
 
 

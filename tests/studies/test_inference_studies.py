@@ -13,8 +13,8 @@ def test_the_large_designs_lie_at_the_edges_of_the_expansions_region():
         X = design_matrix(kind, n, p)
         return normality.expansion_applies(least_squares([k % 7 for k in range(n)], X).leverage)
 
-    assert all(applies(kind, n, p) == (n >= 500) for kind, n, p, _ in DESIGNS)
-    assert not applies("normal", 500, 21)
+    assert all(applies(kind, n, p) == (n >= 200) for kind, n, p, _ in DESIGNS)
+    assert not applies("normal", 200, 11)
     assert not applies("pairs", 500, 9)
 
 

@@ -31,11 +31,12 @@ def as_frame(data: Any) -> pd.DataFrame:
         table = table.to_frame() if isinstance(table, nw.Series) else table
         if isinstance(table, nw.DataFrame):
             data = {column.name: _to_pandas(column) for column in table.iter_columns()}
-    frame = pd.DataFrame(data)
-    names = [plain(str(name)) for name in frame.columns.get_level_values(0).tolist()]
+    frame = data if type(data) is pd.DataFrame else pd.DataFrame(data)
+    given = frame.columns.tolist()
+    names = [plain(str(name[0] if frame.columns.nlevels > 1 else name)) for name in given]
     if len(set(names)) < len(names):
         raise ValueError(f"two columns are named {mode(names)!r}: rename one")
-    return frame if names == frame.columns.tolist() else frame.set_axis(names, axis=1)
+    return frame if names == given else frame.set_axis(names, axis=1)
 
 
 def _column(values: Any) -> Any:
@@ -57,6 +58,7 @@ class Columns(dict[str, pd.Series]):
 
     def __init__(self, frame: pd.DataFrame, faults: Mapping[str, str] | None = None) -> None:
         self.frame, self.faults = frame, faults or {}  # Why a file's column is not numbers.
+        self.names = tuple(frame.columns.tolist())
         self._given: dict[str, pd.Series] = {}
 
     def given(self, name: str) -> pd.Series:
@@ -66,15 +68,18 @@ class Columns(dict[str, pd.Series]):
         return self._given[name]
 
     def __missing__(self, name: str) -> pd.Series:
-        return self.setdefault(name, present(self.given(name)))
+        return self.setdefault(name, _present(self.given(name)))
 
 
 def present(column: pd.Series) -> pd.Series:
     """The values that are not missing, indexed by position, in a type that NumPy knows."""
+    return _present(column.reset_index(drop=True))
+
+
+def _present(column: pd.Series) -> pd.Series:
     if isinstance(column.dtype, pd.ArrowDtype) and column.dtype.name.startswith("dictionary"):
         column = column.array.__arrow_array__().to_pandas().rename(column.name)
-    values = column.reset_index(drop=True)
-    values = values.dropna() if values.array.isna().any() else values
+    values = column.dropna() if column.array.isna().any() else column
     if isinstance(values.dtype, np.dtype) and values.dtype != object:
         return values
     if values.dtype == "category" or values.dtype.kind in "mM":

@@ -32,7 +32,7 @@ class Formula:
 
     def __init__(self, text: str, data: Columns) -> None:
         self.text, self.index, n = text, data.frame.index, len(data.frame)
-        response, variables, self.terms = parse(text, tuple(data.frame.columns.tolist()))
+        response, variables, self.terms = parse(text, data.names)
         self.response = response.fresh()
         self.variables = {key: variable.fresh() for key, variable in variables.items()}
         every = [self.response, *self.variables.values()]

@@ -243,22 +243,23 @@ class Model(NamedTuple):
         likelihood, samples, count = self.likelihood, start.samples, len(start.sigma)
         own = np.zeros((1 + len(shapes), count, len(likelihood.penalty)))
         own[0, :, GAMMA], own[1:, :, SKEW:] = start.gamma, np.reshape(shapes, (-1, 1, 2))
-        further = np.flatnonzero(np.broadcast_to(also_normal, count))
-        owners = np.concatenate([np.tile(np.arange(count), len(own)), further])
-        starts = np.vstack([*own, normal_points(likelihood, self.basis, samples[further])])
+        further = (np.zeros(count, bool) | also_normal).nonzero()[0]
+        owners = np.concatenate([*[np.arange(count)] * len(own), further])
+        starts = np.concatenate([*own, normal_points(likelihood, self.basis, samples[further])])
 
         def objective(which: Indices, points: Array) -> Derivatives:
             return likelihood(samples, owners[which], points)
 
-        points, at, reached, gain = climb(objective, starts, self.bounds(len(owners)), _TOLERANCE)
+        bounds = self.bounds(len(owners))
+        points, at, reached, gain = climb(objective, starts, bounds, _TOLERANCE)
         least = (points[:, likelihood.p : SKEW] @ likelihood.spread).min(axis=1)
         reached &= least > np.log(_COLLAPSE)
         if ceiling_is_spike and self.gammas[0] < self.gammas[1]:
             reached &= points[:, GAMMA] < self.gammas[1]
         merit = np.where(reached, at.value - MARGIN * (points[:, GAMMA] > 1), -np.inf)
-        order = np.lexsort((-np.round(merit, _LEVEL), owners))
-        best = order[np.unique(owners[order], return_index=True)[1]]
+        order = np.lexsort((-merit.round(_LEVEL), owners))
+        best = order[owners[order].searchsorted(np.arange(count))]
         summit = Summit(points[best], at.take(best), reached[best], gain[best])
         return Maxima(
-            likelihood, self.basis, self.spread, start, samples, self.bounds(count), summit
+            likelihood, self.basis, self.spread, start, samples, bounds.take(best), summit
         )

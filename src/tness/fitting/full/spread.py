@@ -7,6 +7,7 @@ import numpy as np
 
 from ...numerics.arrays import Array, Booleans, aligned
 from ...numerics.ranks import Ranking
+from ..columns import standardise
 
 #: A predictor is lopsided if its correlation with its own normal scores is below this. An evenly
 #: spaced one has 0.977, an exponential one 0.90.
@@ -53,27 +54,25 @@ class Spread(NamedTuple):
         cls, columns: list[Array], curves: list[Curve], heights: Iterable[Array], counted: Booleans
     ) -> "Spread":
         table = _table(np.count_nonzero(counted), columns, curves, heights)
-        # The curves are small and nearly centred already, but a column may have any size.
+        # The curves are small already, but a column may have any size and origin.
+        frame, own = np.empty((4, 1 + len(columns))), table[1 : 1 + len(columns)]
+        standardise(table[: 1 + len(columns)], frame)
         centre, unit = np.zeros(len(table) - 1), np.ones(len(table) - 1)
-        own = table[1 : 1 + len(columns)]
-        centre[: len(own)], size = own.mean(axis=1), np.ptp(own, axis=1)
-        unit[: len(own)] = np.divide(1, size, out=np.zeros_like(size), where=size > 0)
-        own -= centre[: len(own), None]
-        own *= unit[: len(own), None]
+        own -= (middle := own.sum(axis=1) / own.shape[1])[:, None]
+        centre[: len(own)], unit[: len(own)] = frame[0, 1:] + frame[1, 1:] * middle, frame[1, 1:]
         moments = table @ table.T / table.shape[1]
         means = moments[0, 1:]
-        values, vectors = np.linalg.eigh(moments[1:, 1:] - np.outer(means, means))
-        centre[len(own) :] = means[len(own) :]
+        values, vectors = np.linalg.eigh(moments[1:, 1:] - means[:, None] * means)
         kept = values > _DEPENDENT * values.max(initial=0)
         whitening = vectors[:, kept] / np.sqrt(values[kept])
         terms, step = table[: 1 + whitening.shape[1]], max(_CACHED_VALUES // len(table), len(table))
-        change = np.vstack([-means @ whitening, whitening]).T
+        change = np.concatenate([-means[None] @ whitening, whitening]).T
         for first in range(0, table.shape[1], step):
             terms[1:, first : first + step] = change @ table[:, first : first + step]
         if not counted.all():  # Another row may lie any distance from these.
             terms, known = np.zeros((len(terms), len(counted))), terms
             terms[0], terms[:, counted] = 1, known
-        return cls(len(columns), curves, centre, unit[:, None] * whitening, terms)
+        return cls(len(columns), curves, centre + unit * means, whitening / unit[:, None], terms)
 
     @classmethod
     def automatic(cls, rankings: list[Ranking], counted: Booleans) -> "Spread":
