@@ -17,12 +17,11 @@ from typing import Any, Generic, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from rich.console import Console
-from rich.progress import track
 
 from .numerics.arrays import Figure, Values
 from .numerics.checks import probability, real
 from .numerics.cores import usable_cores
+from .numerics.progress import tracked
 
 Task: TypeAlias = Callable[[np.random.Generator, int], Mapping[str, ArrayLike]]
 Arrays: TypeAlias = dict[str, NDArray[Any]]
@@ -141,7 +140,7 @@ class Runner:
         length = min(_CHUNK_REPS, max(1, _CHUNK_NUMBERS // size))
         starts: Iterable[int] = range(0, reps, length)
         if self.progress:
-            starts = track(starts, stream, console=Console(stderr=True), transient=True)
+            starts = tracked(starts, stream)
         pool = nullcontext(self.executor) if self.executor else ThreadPoolExecutor(usable_cores())
         with pool as executor:
             pending: deque[Future[Any]] = deque()

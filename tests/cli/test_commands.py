@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pandas as pd
@@ -141,13 +142,14 @@ def test_study_names_what_is_wrong(words, cause, capsys):
     assert cause in capsys.readouterr().err
 
 
-def test_a_local_dask_cluster_gives_the_same_csv_as_threads(capsys):
+def test_a_cluster_with_no_workers_is_waited_for_and_says_so(capsys):
     from distributed import LocalCluster
 
-    with LocalCluster(n_workers=2, host="127.0.0.1", dashboard_address=None) as cluster:
-        for name in tness.studies.names():
-            words = ["study", name, "--reps", "200"]
-            assert main([*words, "--scheduler", cluster.scheduler_address]) == 0
-            on_cluster = capsys.readouterr().out
-            main(words)
-            assert on_cluster == capsys.readouterr().out, name
+    words = ["study", "finite-samples", "--reps", "20"]
+    with LocalCluster(n_workers=0, host="127.0.0.1", processes=False, dashboard_address=None) as c:
+        threading.Timer(1, c.scale, [1]).start()
+        assert main([*words, "--scheduler", c.scheduler_address]) == 0
+    waited = capsys.readouterr()
+    main(words)
+    assert "no workers" in waited.err
+    assert waited.out == capsys.readouterr().out

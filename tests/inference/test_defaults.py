@@ -146,9 +146,12 @@ def test_a_spread_that_rises_and_falls_is_followed_under_a_spline(normal_scores)
 def test_reusing_the_curvature_of_a_large_model_changes_no_interval(monkeypatch, df):
     X = predictors(200, 10)
     y = np.random.default_rng(1).standard_t(df, 200) * np.exp(X[:, 1] / 3)
+    exact = tness.fit(y, X).estimate(TOP, at=X[:3]).interval
+    monkeypatch.setattr("tness.fitting.full.maxima._COSTLY", 0)
+    monkeypatch.setattr("tness.fitting.full.maxima._NEAR", np.inf)
     reused = tness.fit(y, X).estimate(TOP, at=X[:3]).interval
-    monkeypatch.setattr("tness.fitting.full.maxima._LARGE", 100)
-    assert_allclose(reused, tness.fit(y, X).estimate(TOP, at=X[:3]).interval, rtol=1e-4)
+    assert_allclose(reused, exact, rtol=1e-4)
+    assert not np.array_equal(reused, exact)
 
 
 def test_a_group_with_no_spread_still_has_answers():

@@ -23,3 +23,15 @@ def test_only_long_work_on_a_terminal_is_shown(monkeypatch, stream, patience):
                 time.sleep(0.01)
     assert ("outer" in errors.getvalue()) == expected
     assert "inner" not in errors.getvalue()
+
+
+def test_a_bar_and_a_spinner_are_never_shown_together(monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("sys.stderr", errors := Terminal())
+    monkeypatch.setattr(progress, "PATIENCE", 0)
+    for _ in progress.tracked(range(2), "outer"):
+        with progress.working("inner"):
+            time.sleep(0.05)
+    assert "outer" in errors.getvalue() and "inner" not in errors.getvalue()
+    assert progress._SHOWING.acquire(blocking=False)
+    progress._SHOWING.release()

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from tness import studies
+from tness.cli import main
 from tness.montecarlo import Runner
 
 REPS = 200
@@ -32,6 +33,18 @@ def test_one_worker_gives_the_same_table(name):
     with ThreadPoolExecutor(1) as alone:
         table = studies.run(name, REPS, Runner(executor=alone))
     pd.testing.assert_frame_equal(table, small(name), check_exact=True)
+
+
+def test_a_local_dask_cluster_gives_the_same_csv_as_threads(capsys):
+    from distributed import LocalCluster
+
+    with LocalCluster(n_workers=2, host="127.0.0.1", dashboard_address=None) as cluster:
+        for name in studies.names():
+            assert (
+                main(["study", name, f"--reps={REPS}", "--scheduler", cluster.scheduler_address])
+                == 0
+            )
+            assert capsys.readouterr().out == small(name).to_csv(index=False, lineterminator="\n")
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):

@@ -10,8 +10,6 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tness.numerics.progress import working
-
 if TYPE_CHECKING:
     from tness.data.design import Design
     from tness.data.files.table import Table
@@ -205,7 +203,6 @@ def _estimands(arguments: argparse.Namespace) -> list[Any] | None:
     return chosen or None
 
 
-@working("reading the file")
 def _read(arguments: argparse.Namespace) -> Table:
     from tness.data.files.table import read_table
 

@@ -24,10 +24,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Check the chosen claims. The exit code follows the check, not the verdict."""
     from rich.console import Console
-    from rich.progress import track
 
     from tness import studies
     from tness.claims import entry
+    from tness.numerics.progress import tracked
 
     chosen = _choose(arguments.ids)
     claims = [claim for claim in chosen if not (arguments.quick and claim.studies)]
@@ -37,9 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
     for name in sorted({name for claim in claims for name in claim.studies}):
         notices.print(f"Simulating {name}")
         studies.result(name, progress=notices.is_terminal)
-    entries = [
-        entry(claim.id) for claim in track(claims, "Recomputing", console=notices, transient=True)
-    ]
+    entries = [entry(claim.id) for claim in tracked(claims, "Recomputing")]
     if arguments.json:
         print(json.dumps([each.to_dict() for each in entries], indent=1))
     else:

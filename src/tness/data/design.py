@@ -79,7 +79,7 @@ class Design:
 
     @cached_property
     def _varying(self) -> list[int]:
-        return np.flatnonzero((self.X != self.X[0]).any(axis=0)).tolist()
+        return np.flatnonzero((self.X[0] != self.X).any(axis=0)).tolist()
 
     @property
     def weight(self) -> Array | None:

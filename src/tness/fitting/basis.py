@@ -105,7 +105,9 @@ def orthogonalise(X: Array | None, n: int, stretch: bool = False) -> Basis:
     to_coef = inverse / unit[:, None]
     if any(origin.tolist()):
         to_coef[first] -= constant[first] * origin.dot(to_coef)
-    return Basis(inverse.T.dot(columns, aligned(p, n)), to_coef, constant, rounding, weights is not None)
+    return Basis(
+        inverse.T.dot(columns, aligned(p, n)), to_coef, constant, rounding, weights is not None
+    )
 
 
 def _triangle(columns: Array) -> Array:
@@ -149,7 +151,10 @@ def _invert(triangle: Array, offset: Array) -> tuple[Array, Array]:
         if (weak := invert(np.asfortranarray(triangle).T, errors, _SHARES, inverse, bounds)) < 0:
             break
         kept.pop(weak)
-        errors, triangle = np.delete(errors, weak, 1).copy(), np.linalg.qr(np.delete(triangle, weak, 1)).R
+        errors, triangle = (
+            np.delete(errors, weak, 1).copy(),
+            np.linalg.qr(np.delete(triangle, weak, 1)).R,
+        )
     if len(kept) == len(size):
         return inverse.T, bounds[0]
     dependent = np.setdiff1d(np.arange(len(size)), kept).tolist()

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..data.arrays import LARGEST, as_design, as_floats
 from ..numerics.arrays import Array, Indices
 from ..numerics.cores import usable_cores
+from ..numerics.progress import working
 from .batch_errors import standard_errors
 from .errors import FitError, Status
 from .problem import Outcome, pose
@@ -62,6 +63,7 @@ class Fits:
     _find_errors: Callable[[], Array] = field(repr=False)
 
     @cached_property
+    @working("finding standard errors")
     def _errors(self) -> Array:
         return self._find_errors()
 
@@ -123,6 +125,7 @@ def in_chunks(task: Callable[[slice], object], shape: tuple[int, ...], workers: 
             list(pool.map(task, chunks))
 
 
+@working("fitting")
 def fit_many(
     Y: ArrayLike, X: ArrayLike | None = None, *, df: float | None = None, workers: int | None = None
 ) -> Fits:

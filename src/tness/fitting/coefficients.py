@@ -12,7 +12,8 @@ from scipy import linalg, special
 from ..data.design import Design
 from ..numerics.arrays import Array, lengths
 from ..numerics.checks import confidence_level
-from .basis import orthogonalise
+from ..numerics.progress import working
+from .basis import Basis, orthogonalise
 from .errors import FitError
 from .hypotheses import FTest, combinations, restrictions
 from .normal_fit import LeastSquares
@@ -186,6 +187,7 @@ class CoefficientMethods:
         """
         return self._coefficients.test(hypothesis, self.design.names)
 
+    @working("testing the terms")
     def anova(self) -> pd.DataFrame:
         """An F test of each term: its ``statistic``, ``dfn``, ``dfd`` and ``pvalue``.
 
@@ -218,16 +220,15 @@ def nesting(small: Design, large: Design) -> tuple[Array, Array]:
             f"the two fits must have the same response, rows and weights; they have {len(small.y)} "
             f"and {len(large.y)} rows. If one dropped more, fit both to the complete rows"
         )
-    gap = np.broadcast_to(small.offset - large.offset, len(large.y))
-    inner, shift = np.split(coordinates(np.column_stack([small.X, gap]), large.X), [-1], axis=1)
     basis = orthogonalise(large.X, len(large.y))
+    gap = np.broadcast_to(small.offset - large.offset, len(large.y))
+    inner, shift = np.split(coordinates(np.column_stack([small.X, gap]), basis), [-1], axis=1)
     across = linalg.qr(inner)[0][:, inner.shape[1] :].T
     return across @ basis.project(large.X), across @ shift[:, 0]
 
 
-def coordinates(columns: Array, X: Array) -> Array:
-    """Return columns in the orthogonal basis of a design, or refuse them if they lie outside it."""
-    basis = orthogonalise(X, len(X))
+def coordinates(columns: Array, basis: Basis) -> Array:
+    """Return columns in a design's basis, or refuse them if they lie outside it."""
     found = basis.project(columns)
     if (lengths((columns - basis.columns.T @ found).T) > _OUTSIDE * lengths(columns.T)).any():
         raise FitError("the first fit must be a special case of the second, which is the larger")

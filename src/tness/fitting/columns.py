@@ -42,8 +42,8 @@ def standardise(columns: Array, out: Array) -> int:
 def invert(lower: Array, errors: Array, limits: Array, inverse: Array, bounds: Array) -> int:
     """Invert the transpose of a QR factor into an array of zeros, a basis column in each row.
 
-    ``errors`` has two rows of errors in the design's columns, and ``bounds`` receives what each adds
-    up to in those of the basis. Returns the first column with a bound past its limit, or -1.
+    ``errors`` has two kinds of error in the design's columns, and ``bounds`` receives the sum of
+    each in those of the basis. Returns the first column with a bound past its limit, or -1.
     """
     for j in range(len(lower)):
         row, pivot = inverse[j], lower[j, j]

@@ -41,8 +41,12 @@ def curvature(model: DefaultModel) -> str:
     """
     design, counted = model.design, model.maxima.likelihood.counts > 0
     residuals, scales = model.rows
-    rankings = rank_columns(design.predictors(design.fitted_rows)) if design.scale else model.rankings
-    along = {term: rankings[own[0]] for term, own in design.predictor_terms.items() if len(own) == 1}
+    rankings = (
+        rank_columns(design.predictors(design.fitted_rows)) if design.scale else model.rankings
+    )
+    along = {
+        term: rankings[own[0]] for term, own in design.predictor_terms.items() if len(own) == 1
+    }
     along = {term: ranking for term, ranking in along.items() if len(ranking.values) > 2}
     if counted.sum() < _LEAST_ROWS or not along:
         return ""

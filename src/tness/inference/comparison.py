@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special
 
+from ..fitting.basis import orthogonalise
 from ..fitting.coefficients import coordinates, nesting
 from ..fitting.errors import FitError
 from ..fitting.full.maxima import Model, Start
@@ -104,7 +105,7 @@ def _more_shapes(small: Fit, large: Fit) -> int:
     inner, outer = (
         fit.design.scale.X if fit.design.scale else np.ones((fit.n, 1)) for fit in (small, large)
     )
-    coordinates(inner, outer)
+    coordinates(inner, orthogonalise(outer, len(outer)))
     if small.skewed > large.skewed or large.given_df not in (None, small.given_df):
         raise FitError("the first fit must be a special case of the second, in skew and df too")
     more = outer.shape[1] - inner.shape[1] + large.skewed - small.skewed

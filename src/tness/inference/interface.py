@@ -15,6 +15,8 @@ from .result import Fit
 from .stated import StatedModel
 from .student import StudentModel
 
+_SMALL = 200_000  # A fit to so many numbers is too quick to need a spinner.
+
 
 def fit(
     y: Any,
@@ -83,11 +85,15 @@ def fit(
     if not isinstance(skew, bool | np.bool_):
         raise ValueError(f"skew must be True or False; got {skew!r}")
     plain = data is None and scale is None and weights is None and not skew
-    if plain and type(y) is np.ndarray and (X is None or type(X) is np.ndarray):
-        # Plain arrays are checked by the solver. Copies keep later edits from reaching the result.
+    if plain and _is_small(y) and (X is None or _is_small(X)):
+        # Such arrays are checked by the solver. Copies keep later edits from reaching the result.
         solution = maximise(y.copy(), None if X is None else X.copy(), df=df)
         return Fit(StudentModel(Design(solution.y, solution.design), solution))
     return fit_design(design_with_spread(y, X, data, scale, weights), df, bool(skew))
+
+
+def _is_small(values: Any) -> bool:
+    return type(values) is np.ndarray and values.size <= _SMALL
 
 
 @working("fitting")

@@ -175,8 +175,9 @@ def expansion(
 
     At the corner :math:`\hat\gamma` has bias -11/(3n) and third cumulant -8/(3n^2). Estimating the
     coefficients takes a share :math:`4\sum h(1 - h)^3/n` of its information, about 4p/n. Two
-    constants, set by simulation, stand for the other terms of order 1/n. The statistic is multiplied
-    by exp(-remainder/n), and the square in the skewness term is divided by 1 + damping T/sqrt(n).
+    constants, set by simulation, stand for the other terms of order 1/n. The statistic is
+    multiplied by exp(-remainder/n), and the square in the skewness term is divided by
+    1 + damping T/sqrt(n).
     """
     n, p = len(leverage), np.sum(leverage * (1 - leverage) ** 3)
     unit = limit.KAPPA * math.sqrt(n)

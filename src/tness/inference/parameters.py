@@ -13,6 +13,7 @@ from .. import limit
 from ..fitting import Maximum
 from ..laws.skewed import unskewed
 from ..numerics.arrays import Array
+from ..numerics.progress import working
 from .stated import StatedModel
 from .student import StudentModel
 
@@ -186,6 +187,7 @@ class StatedFit:
         """The statistic T_n = sqrt(1.5 n)/df."""
         return float(limit.t_ness(self.solution.informative.n, self.df))
 
+    @working("finding intervals")
     def df_interval(self, level: float = 0.95) -> tuple[float, float]:
         """The profile-likelihood interval for df. Its upper end may be infinite."""
         return self._stated.df_interval(level)

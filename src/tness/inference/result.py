@@ -66,6 +66,7 @@ class Fit(StatedFit, CoefficientMethods):
     """
 
     @cached_property
+    @working("fitting the default model")
     def _full(self) -> DefaultModel:
         return DefaultModel(self.design, self.solution, self.given_df)
 
@@ -81,6 +82,7 @@ class Fit(StatedFit, CoefficientMethods):
         return None if self._classical else self._full
 
     @cached_property
+    @working("finding standard errors")
     def _coefficients(self) -> Coefficients:
         if self._classical:
             return Coefficients.classical(self.solution.least_squares, self._stated.description)
@@ -220,6 +222,7 @@ class Fit(StatedFit, CoefficientMethods):
             raise ValueError(f"weights needs one entry, or one for each of {len(rows.X)} rows")
         return rows._replace(weight=np.broadcast_to(given, len(rows.X)))
 
+    @working("estimating")
     def _estimate(
         self, estimand: Any, rule: str | limit.Rule | None, rows: Rows, level: float, original: bool
     ) -> RuleEstimate:
@@ -234,6 +237,7 @@ class Fit(StatedFit, CoefficientMethods):
     def _units(self) -> Transformation | None:
         return Transformation(self.design) if is_transformed(self.design) else None
 
+    @working("estimating")
     def quantiles(
         self,
         q: Sequence[float] | None = None,
@@ -261,6 +265,7 @@ class Fit(StatedFit, CoefficientMethods):
             return table.set_axis(rows.given.set_index(list(rows.given)).index)
         return table.set_axis(at.index) if isinstance(at, pd.DataFrame) else table
 
+    @working("predicting")
     def predict(
         self,
         at: Any = None,

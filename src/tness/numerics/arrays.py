@@ -17,6 +17,8 @@ Figure = TypeVar("Figure", covariant=True)
 #: Like Values, for the answer to a question of yes or no.
 Indices: TypeAlias = NDArray[np.intp]
 Booleans: TypeAlias = np.bool_ | NDArray[np.bool_]
+#: An array of them, which picks rows or problems.
+Mask: TypeAlias = NDArray[np.bool_]
 #: The shape of an array of draws; None asks for one draw from each law.
 Size: TypeAlias = int | tuple[int, ...] | None
 #: What ``numpy.random.default_rng`` takes.
@@ -32,7 +34,7 @@ Seed: TypeAlias = (
 
 
 def aligned(rows: int, columns: int) -> Array:
-    """Return an empty matrix that starts on a cache line, which wide vector loads need for speed."""
+    """Return an empty matrix that starts on a cache line, which speeds wide vector loads."""
     memory = np.empty(rows * columns + 7)
     start = -ctypes.addressof(ctypes.c_char.from_buffer(memory)) % 64  # type: ignore[arg-type]
     return np.ndarray((rows, columns), float, memory, start)

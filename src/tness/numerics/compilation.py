@@ -6,6 +6,8 @@ from typing import Any
 import numba
 import numpy as np
 
+from .progress import working
+
 DISABLED = bool(vars(numba.config)["DISABLE_JIT"])
 
 
@@ -18,6 +20,8 @@ def compile_cached(function: Callable[..., Any], **options: Any) -> Any:
         return np.errstate(all="ignore")(function)
     options = {"nogil": True, "error_model": "numpy", **options}
     try:
-        return numba.njit(cache=True, **options)(function)
+        compiled = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # Numba has no narrower error for "no locator available".
-        return numba.njit(**options)(function)
+        compiled = numba.njit(**options)(function)
+    compiled.compile = working("compiling, which is needed only once")(compiled.compile)
+    return compiled

@@ -2,12 +2,14 @@
 
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 PATIENCE = 2.0
 """The seconds after which it appears."""
 _SHOWING = threading.Lock()  # Only the outermost piece of work is shown.
+_Item = TypeVar("_Item")
 
 
 @contextmanager
@@ -24,6 +26,20 @@ def working(what: str) -> Iterator[None]:
     finally:
         done.set()
         watcher.join()
+        _SHOWING.release()
+
+
+def tracked(items: Iterable[_Item], what: str) -> Iterator[_Item]:
+    """Yield items under a progress bar on standard error, unless outer work is being shown."""
+    from rich.console import Console
+    from rich.progress import track
+
+    if not _SHOWING.acquire(blocking=False):
+        yield from items
+        return
+    try:
+        yield from track(items, what, console=Console(stderr=True), transient=True)
+    finally:
         _SHOWING.release()
 
 

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from scipy import special
 
-from .arrays import Array, Booleans, Indices
+from .arrays import Array, Indices, Mask
 
 
 class Ranking:
@@ -23,7 +23,7 @@ class Ranking:
         else:
             self.values, self.counts = ordered, np.broadcast_to(np.intp(1), len(ordered))
 
-    def within(self, rows: Booleans) -> "Ranking":
+    def within(self, rows: Mask) -> "Ranking":
         """Return the ranking of some of the rows."""
         if rows.all():
             return self

@@ -21,6 +21,7 @@ from tness.fitting.full.climbing import Bounds, climb
 from tness.fitting.full.likelihood import Derivatives
 from tness.numerics.arrays import Array, Indices
 
+from ..numerics.progress import working
 from .parameters import SMALLEST_ALPHA
 
 LOC, SCALE, INDEX = range(3)
@@ -141,6 +142,7 @@ class StableFit:
         The number of observations.
     """
 
+    @working("fitting")
     def __init__(self, law: Callable[..., Any], x: Any) -> None:
         values = as_arrays(x)[0]
         self._law, self.n = law, len(values)
@@ -200,6 +202,7 @@ class StableFit:
         """The standard error of the scale."""
         return float(self._errors[SCALE])
 
+    @working("finding intervals")
     def interval(self, name: str, level: float = 0.95) -> tuple[float, float]:
         """The profile-likelihood interval for ``"alpha"``, ``"loc"`` or ``"scale"``.
 
@@ -210,6 +213,7 @@ class StableFit:
         floor = self._best.loglik - default_cutoff(level, self.n, 1) / 2
         return self._end(_NAMES[name], -1, floor), self._end(_NAMES[name], 1, floor)
 
+    @working("finding intervals")
     def conf_int(self, level: float = 0.95) -> Array:
         """The intervals for alpha, the centre and the scale, one row (low, high) for each."""
         return np.array([self.interval(name, level) for name in _NAMES])

@@ -5,6 +5,7 @@ import pickle
 from decimal import Decimal
 from pathlib import Path
 
+import formulaic
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -308,3 +309,35 @@ def test_a_path_points_to_read_table():
     assert tness.fit(tness.read_table(CASES / "likert.csv"), df=np.inf).coef == pytest.approx(
         [3.09]
     )
+
+
+VARIABLES = st.sampled_from(["x", "z", "a", "C(g)", "C(h, contr.sum)", "poly(x, 2)"])
+
+
+@given(st.lists(st.lists(VARIABLES, min_size=1, max_size=3, unique=True), min_size=1, max_size=2))
+def test_the_columns_of_crossed_terms_are_those_of_formulaic(terms):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(rng.normal(size=(60, 3)), columns=[*"xyz"])
+    data = data.assign(a=[*"uv"] * 30, g=[*"pqr"] * 20, h=rng.integers(4, size=60))
+    text = " + ".join(map("*".join, terms))
+    made, theirs = design(f"y ~ {text}", data=data), formulaic.model_matrix(text, data)
+    assert made.names == tuple(theirs.columns)
+    assert_allclose(made.X, theirs, atol=1e-12)
+
+
+def test_a_fit_keeps_its_own_columns_and_no_others():
+    data = LINE.assign(secret="not for the pickle")
+    fit = tness.fit("y ~ x", data=data)
+    data.loc[:, "x"] = 0
+    assert (
+        fit.estimate(estimands.median()).value
+        == tness.fit("y ~ x", data=LINE).estimate(estimands.median()).value
+    )
+    assert b"not for the pickle" not in pickle.dumps(fit)
+
+
+def test_the_same_formula_learns_afresh_from_other_data():
+    for shift in 0, 100:
+        assert (
+            abs(design("y ~ center(x)", data=LINE.assign(x=LINE.x + shift)).X[:, 1].mean()) < 1e-9
+        )

@@ -8,7 +8,7 @@ from scipy import stats
 from tness.fitting.full.likelihood import Likelihood
 
 RNG = np.random.default_rng(0)
-N = 150  # More than one block.
+N = 600  # More than one block.
 X = np.vstack([np.ones(N), RNG.normal(size=N)])
 Y = RNG.standard_t(4, (1, N))
 
@@ -30,10 +30,18 @@ def test_the_value_is_that_of_a_sinh_arcsinh_t(wild):
     assert found.value[0] == pytest.approx(expected, rel=1e-12)
 
 
-@given(st.floats(-0.8, 0.8), st.sampled_from([2e-5, 1e-3, 0.2, 2]), st.floats(-0.5, 0.5))
-def test_the_derivatives_are_those_of_the_value(skew, gamma, slope):
-    likelihood = Likelihood(X, X, np.linspace(0, 1, N), np.arange(6.0))
-    point, steps = np.array([0.1, slope, 1, slope, skew, gamma]), 1e-6 * np.eye(6)
+@given(
+    st.floats(-0.8, 0.8),
+    st.sampled_from([2e-5, 1e-3, 0.2, 2]),
+    st.floats(-0.5, 0.5),
+    st.integers(1, 10),
+    st.integers(1, 10),
+)
+def test_the_derivatives_are_those_of_the_value(skew, gamma, slope, p, q):
+    columns, size = np.vstack([X, np.cos(np.outer(np.arange(1, 9), X[1])) / 9]), p + q + 2
+    likelihood = Likelihood(columns[:p], columns[:q], np.linspace(0, 1, N), np.arange(1.0 * size))
+    point = np.array([0.1, *[slope] * (p - 1), 1, *[slope] * (q - 1), skew, gamma])
+    steps = 1e-6 * np.eye(size)
     here, above, below = (at(likelihood, x) for x in ([point], point + steps, point - steps))
     assert_allclose((above.value - below.value) / 2e-6, here.gradient[0], 1e-5, 1e-4)
     assert_allclose((below.gradient - above.gradient) / 2e-6, here.curvature[0], 1e-4, 1e-2)

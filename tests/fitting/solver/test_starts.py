@@ -2,13 +2,25 @@
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
 
 from tness.fitting.basis import orthogonalise
 from tness.fitting.solver import climbing, newton
-from tness.fitting.solver.starts import clusters, moments, subsets
+from tness.fitting.solver.starts import clusters, elemental, moments, subsets
 from tness.fitting.solver.workspace import Observations, allocate, workspace
+
+
+@given(st.integers(1, 300), st.floats(0, 1), st.sampled_from([0, 1e-310, 1, 1e306]), st.booleans())
+def test_an_order_statistic_is_that_of_a_sort(n, share, unit, tied):
+    values, rank = np.random.default_rng(n).standard_cauchy(n), int(share * (n - 1))
+    with np.errstate(over="ignore"):
+        values = unit * (values.round() if tied else values)
+        expected = np.sort(np.abs(values))
+        assert elemental._order_statistic(values, rank) == expected[rank]
+    np.testing.assert_array_equal(np.sort(values), expected)
 
 
 def test_distance_counts_every_parameter_in_its_own_unit():

@@ -35,7 +35,7 @@ def _by_em(fit: Fit) -> dict[str, float]:
 
 def _finding(fit: Fit, kind: str, holds: bool = True, **more: float) -> Finding:
     verdict, test = fit.verdict(), fit.test()
-    error = np.sqrt(test.pvalue * (1 - test.pvalue) / test.reps)
+    error = np.sqrt(test.pvalue * (1 - test.pvalue) / test.reps) if test.reps else 0.0
     value = {
         "df": fit.df,
         "sigma": fit.sigma,

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from ...numerics.progress import working
 from ..frames import Columns, listed
 from . import layout
 from .columns import read_columns
@@ -57,6 +58,7 @@ class Table:
         return self.frame
 
 
+@working("reading the file")
 def read_table(
     path: str | Path,
     *,

@@ -175,7 +175,11 @@ def shared_rows(values: Iterable[Any], n: int) -> Indices:
 
 def at_rows(values: Any, kept: Indices) -> Any:
     """A variable at some of its rows."""
-    return values if len(values) == len(kept) and values.index.is_monotonic_increasing else values.loc[kept]
+    return (
+        values
+        if len(values) == len(kept) and values.index.is_monotonic_increasing
+        else values.loc[kept]
+    )
 
 
 def finite(values: Any, index: pd.Index) -> Any:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...numerics.arrays import Array, Booleans, Indices
+from ...numerics.arrays import Array, Indices, Mask
 from ..solver import bounded
 from .likelihood import Derivatives
 
@@ -29,7 +29,7 @@ class Bounds(NamedTuple):
     high: Array
     stride: Array
 
-    def take(self, which: Indices | Booleans) -> "Bounds":
+    def take(self, which: Indices | Mask) -> "Bounds":
         """Return the bounds of some of the problems."""
         return Bounds(self.low[which], self.high[which], self.stride)
 
@@ -39,13 +39,13 @@ class Summit(NamedTuple):
 
     points: Array
     at: Derivatives
-    reached: Booleans
+    reached: Mask
     gain: Array  #: What one more step from a maximum should add; 0 elsewhere.
 
 
 def newton_steps(
     points: Array, curvatures: Array, sides: Array, bounds: Bounds
-) -> tuple[Array, Booleans]:
+) -> tuple[Array, Mask]:
     """Solve for several right-hand sides, in the parameters that are not pressed against a bound.
 
     Each problem has its sides as the rows of a matrix, with its gradient first. The second result
@@ -87,7 +87,10 @@ def climb(
     out = states, np.empty((count, 1, size)), concave, bounded.allocate(size)
     for turn in range(most_steps + 1):
         tried = active, trials, new.value, new.gradient[:, None], new.curvature
-        if not (count := bounded.judge_trials(turn == 0, *tried, *kept, *out)) or turn == most_steps:
+        if (
+            not (count := bounded.judge_trials(turn == 0, *tried, *kept, *out))
+            or turn == most_steps
+        ):
             break
         active, trials = active[:count], trials[:count]
         new = objective(active, trials)

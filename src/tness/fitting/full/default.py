@@ -64,7 +64,9 @@ def default_model(
     counts = 1 - basis.leverage()
     counts[counts < _EXACT] = 0
     automatic = isinstance(Z, list)
-    spread = Spread.automatic(Z, counts > 0) if isinstance(Z, list) else Spread.linear(Z, counts > 0)
+    spread = (
+        Spread.automatic(Z, counts > 0) if isinstance(Z, list) else Spread.linear(Z, counts > 0)
+    )
     n, left = int(np.count_nonzero(counts)), counts.sum()
     p = max(round(n - left), 1)
     gammas = (0.0, gamma_ceiling(n, p, tied)) if gamma is None else (gamma, gamma)

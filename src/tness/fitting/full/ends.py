@@ -8,8 +8,9 @@ lies on the profile of u, whose slope there is :math:`\rho(u - v)`. So an end is
 v at which :math:`\ell` has fallen to the cut-off, and no constrained search is needed.
 
 Most ends are found by Newton's method in v and the parameters together. Where that fails, as it may
-near a pole or a bound, v is bracketed, and each of its values gets a whole climb. So it is in a small
-sample too: there a heavier tail often gives a second, farther end, which whole climbs reach.
+near a pole or a bound, v is bracketed, and each of its values gets a whole climb. So it is in a
+small sample too: there a heavier tail can give a second, farther end, which whole climbs reach more
+often.
 """
 
 from collections.abc import Callable
@@ -17,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...numerics.arrays import Array, Booleans, Indices
+from ...numerics.arrays import Array, Indices, Mask
 from .climbing import Bounds, advance, climb, newton_steps
 from .likelihood import GAMMA, Derivatives
 from .maxima import Maxima
@@ -80,7 +81,10 @@ class Search(NamedTuple):
             if not (going := sound & ~done).any():
                 break
             active, points, pull = active[going], points[going], pull[going]
-            at, u = fits.objective_nearby(self.owners[active], points), self.distance(active, points)
+            at, u = (
+                fits.objective_nearby(self.owners[active], points),
+                self.distance(active, points),
+            )
         return found, gammas
 
     def _bracketed(self, active: Indices) -> tuple[Array, Array]:
@@ -148,7 +152,7 @@ def _landing(
     pull: Array,
     floor: Array,
     bounds: Bounds,
-) -> tuple[Array, Booleans, Array]:
+) -> tuple[Array, Mask, Array]:
     """Return Newton's step for the v that leads to the floor, its concavity, and the pull there."""
     sides = np.stack([both.gradient, u.gradient], axis=1)
     steps, concave = newton_steps(points, both.curvature, sides, bounds)

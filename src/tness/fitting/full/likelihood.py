@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...numerics.arrays import Array, Booleans, Indices
+from ...numerics.arrays import Array, Indices, Mask
 from ..solver.skewed_rows import GAMMA, SKEW, allocate, skewed_rows
 
 __all__ = ["GAMMA", "SKEW", "Derivatives", "Likelihood"]
@@ -22,7 +22,7 @@ class Derivatives(NamedTuple):
     gradient: Array
     curvature: Array
 
-    def take(self, which: Indices | Booleans) -> "Derivatives":
+    def take(self, which: Indices | Mask) -> "Derivatives":
         """Return those at some of the points."""
         return Derivatives(self.value[which], self.gradient[which], self.curvature[which])
 

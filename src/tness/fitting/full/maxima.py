@@ -140,7 +140,11 @@ class Maxima:
     @cached_property
     def _nearby(self) -> Likelihood:
         size = self.points.shape[1]
-        if len(self.points) > 1 or self.counted * size**2 < _COSTLY or self.counted < _ROWS_EACH * size:
+        if (
+            len(self.points) > 1
+            or self.counted * size**2 < _COSTLY
+            or self.counted < _ROWS_EACH * size
+        ):
             return self.likelihood
         return replace(self.likelihood, reference=(self.points[0], self.summit.at.curvature[0]))
 
@@ -170,7 +174,9 @@ class Maxima:
     def holding(self, held: int | slice, value: float = 0.0) -> "Maxima":
         """Return the maxima when some parameters are held at a value."""
         starts, bounds = self._held(held, value)
-        return replace(self, bounds=bounds, summit=climb(self.objective, starts, bounds, _TOLERANCE))
+        return replace(
+            self, bounds=bounds, summit=climb(self.objective, starts, bounds, _TOLERANCE)
+        )
 
     def likelihood_ratio(self, held: int | slice) -> Array:
         """Return twice the drop in each sample's height when some parameters are held at 0."""
@@ -180,7 +186,9 @@ class Maxima:
         wald = np.where(self.summit.reached, -np.vecdot(slopes, moves), 0)
         if (near := self.summit.reached & (wald < _NEAR * self.counted)).any():
             here, box = (self.points + moves)[near], bounds.take(near)
-            steps = newton_steps(here, top.curvature[near], (top.gradient + slopes)[near, None], box)
+            steps = newton_steps(
+                here, top.curvature[near], (top.gradient + slopes)[near, None], box
+            )
             starts[near] = advance(here, steps[0][:, 0], box, np.ones(len(here)))
         summit = climb(self.objective_nearby, starts, bounds, _RATIO_TOLERANCE * wald.clip(0.01))
         return np.maximum(2 * (top.value - summit.at.value - summit.gain), 0)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...numerics.arrays import Array, Booleans, aligned
+from ...numerics.arrays import Array, Indices, Mask, aligned
 from ...numerics.ranks import Ranking
 from ..columns import standardise
 
@@ -39,21 +39,23 @@ class Spread(NamedTuple):
     curves: list[Curve]
     centre: Array
     whitening: Array
-    terms: Array  #: Those of the fitted rows, one term in each row. They are 0 in a row not counted.
+    terms: (
+        Array  #: Those of the fitted rows, one term in each row. They are 0 in a row not counted.
+    )
     #: The columns are clipped to these limits.
     low: Array | float = -np.inf
     high: Array | float = np.inf
 
     @classmethod
-    def linear(cls, X: Array, counted: Booleans) -> "Spread":
+    def linear(cls, X: Array, counted: Mask) -> "Spread":
         """The terms that span a constant and these columns, on the counted rows."""
         return cls._spanning(list(X[counted].T), [], [], counted)
 
     @classmethod
     def _spanning(
-        cls, columns: list[Array], curves: list[Curve], heights: Iterable[Array], counted: Booleans
+        cls, columns: list[Array], curves: list[Curve], heights: Iterable[Array], counted: Mask
     ) -> "Spread":
-        table = _table(np.count_nonzero(counted), columns, curves, heights)
+        table = _table(int(np.count_nonzero(counted)), columns, curves, heights)
         # The curves are small already, but a column may have any size and origin.
         frame, own = np.empty((4, 1 + len(columns))), table[1 : 1 + len(columns)]
         standardise(table[: 1 + len(columns)], frame)
@@ -75,7 +77,7 @@ class Spread(NamedTuple):
         return cls(len(columns), curves, centre + unit * means, whitening / unit[:, None], terms)
 
     @classmethod
-    def automatic(cls, rankings: list[Ranking], counted: Booleans) -> "Spread":
+    def automatic(cls, rankings: list[Ranking], counted: Mask) -> "Spread":
         """The terms for a design when no scale formula is given. They depend on it alone.
 
         Each column enters as it is. A lopsided one enters by its normal scores too, which for
@@ -87,7 +89,8 @@ class Spread(NamedTuple):
         scores, bends = [], []
         for j, ranking in enumerate(rankings):
             if len(ranking.values) > 2:
-                heights, chosen = ranking.scores, np.s_[:]
+                heights = ranking.scores
+                chosen: Indices | slice = slice(None)
                 if len(heights) > _MOST_KNOTS:
                     evenly = np.linspace(heights[0], heights[-1], _MOST_KNOTS)
                     chosen = np.unique(np.searchsorted(heights, evenly))
@@ -104,8 +107,8 @@ class Spread(NamedTuple):
                 c._replace(powers=c.powers + (degree,) * (len(c.knots) > degree)) for c in bends
             ]
         curves = scores + [curve for curve in bends if curve.powers]
-        rows = (rankings[c.column].by_row(c(rankings[c.column].values)) for c in curves)
-        made = cls._spanning([ranking.sample for ranking in rankings], curves, rows, counted)
+        on_rows = (rankings[c.column].by_row(c(rankings[c.column].values)) for c in curves)
+        made = cls._spanning([ranking.sample for ranking in rankings], curves, on_rows, counted)
         low, high = (np.array([ranking.values[end] for ranking in rankings]) for end in (0, -1))
         return made._replace(low=2 * low - high, high=2 * high - low)
 

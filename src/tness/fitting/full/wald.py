@@ -72,7 +72,7 @@ class Wald:
             yield X * self._precisions[part][:, None], likelihood.spread[part]
 
     def _products(self, combinations: Array | None) -> Array:
-        """Return V'diag(d)V for such columns V: with each change, the sum of their squares, and 1."""
+        """Return V'diag(d)V for such columns V, with d each change, their sum of squares and 1."""
         changes, (p, n) = self._changes, self.fits.likelihood.location.shape
         p, slopes = p if combinations is None else combinations.shape[1], changes.shape[1] - 1
         if slopes > _COMBINATIONS and not n / _AMPLE_ROWS < slopes < _MOST_PRODUCTS / (n * p * p):

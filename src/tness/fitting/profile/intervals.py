@@ -14,6 +14,7 @@ from .cutoff import resolve_cutoff
 from .gamma import GammaProfile, Node
 from .region import Region
 from .surface import Surface, as_row
+from .together import regular_intervals
 
 _SLOPE_STEP = 1e-7  # Near the root of the rounding error, which is best for a forward difference.
 # An estimand diverges at its limit in gamma if it changes at least this share as much over the
@@ -86,13 +87,13 @@ def coef_intervals(
     With df fixed at ``inf`` and the default cut-off, these are the classical t intervals.
     """
     cutoff = resolve_cutoff(cutoff, level, solution)
-    nodes = GammaProfile(solution).span(cutoff)[0]
-    ends = []
-    for row, coef in zip(np.eye(solution.p), solution.coef, strict=True):
-        surface = Surface.about(solution, row)
-        region = Region(surface, nodes, solution.loglik, cutoff)
-        ends.append(_extremes(region, median(), coef, 0))
-    return np.array(ends)
+    ends = regular_intervals(solution, cutoff)
+    left = np.flatnonzero(~np.isfinite(ends).all(axis=1))
+    nodes = GammaProfile(solution).span(cutoff)[0] if len(left) else []
+    for j, row in zip(left, np.eye(solution.p)[left], strict=True):
+        region = Region(Surface.about(solution, row), nodes, solution.loglik, cutoff)
+        ends[j] = _extremes(region, median(), solution.coef[j], 0)
+    return ends
 
 
 def _extremes(

@@ -6,9 +6,8 @@ Each array has a row for each problem. Where ``low`` equals ``high``, the parame
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...numerics.arrays import Array, Indices
+from ...numerics.arrays import Array, Indices, Mask
 from .compilation import entry, kernel
 from .factors import DAMPINGS, factorise, more_damping, reduce, substitute
 from .workspace import copy, dot
@@ -61,7 +60,9 @@ def _solve(
             for j in range(size):
                 step[j] *= unit[j]
         for j in range(size):
-            if (point[j] <= low[j] and steps[0, j] < 0) or (point[j] >= high[j] and steps[0, j] > 0):
+            if (point[j] <= low[j] and steps[0, j] < 0) or (
+                point[j] >= high[j] and steps[0, j] > 0
+            ):
                 free[j], outward = 0.0, True
         if not outward:
             break
@@ -109,7 +110,7 @@ def judge_trials(
     stride: Array,
     states: Array,
     steps: Array,
-    concave: NDArray[np.bool_],
+    concave: Mask,
     work: Array,
 ) -> int:
     """Move each ``active`` problem to its trial point if that is no lower, and plan its next.
@@ -131,7 +132,7 @@ def judge_trials(
             continue
         rise = new_values[k] - values[a]
         if first or (check == 0 and rise >= -_SUM_ERROR * (1 + abs(values[a]))):
-            # If a step that had to be cut gains next to nothing, the derivatives are at their limit.
+            # If a cut step gains next to nothing, the derivatives are at their limit.
             state[FRACTION] = first or state[FRACTION] == 1 or rise >= state[TOLERANCE]
             values[a] = new_values[k]
             for j in range(size):
@@ -144,7 +145,9 @@ def judge_trials(
         if state[GAIN] < state[TOLERANCE] + _SUM_ERROR * (1 + abs(values[a])):
             state[FRACTION] = -1.0
         if state[FRACTION] > _SHORTEST:
-            _advance(points[a], steps[a, 0], low[a], high[a], stride, state[FRACTION], trials[count])
+            _advance(
+                points[a], steps[a, 0], low[a], high[a], stride, state[FRACTION], trials[count]
+            )
             active[count] = a
             count += 1
     return count

@@ -28,7 +28,13 @@ _PACKAGE = Path(__file__).parents[2]
 #: Every file whose code or constants are compiled in. A test keeps this list complete.
 SOURCES = sorted(Path(__file__).parent.rglob("*.py")) + [
     _PACKAGE / f"{name}.py"
-    for name in ("laws/normaliser", "numerics/arrays", "data/arrays", "fitting/basis", "fitting/errors")
+    for name in (
+        "laws/normaliser",
+        "numerics/arrays",
+        "data/arrays",
+        "fitting/basis",
+        "fitting/errors",
+    )
 ]
 _STAMP = hashlib.sha256(
     b"".join(path.read_bytes() for path in SOURCES) + f"{numba.__version__} {sys.version}".encode()

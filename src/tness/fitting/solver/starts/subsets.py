@@ -74,7 +74,9 @@ def plan_subsets(columns: Array, leverage: Array) -> Subsets:
     wanted = _SPARE_SUBSETS + _CLEAN_SUBSETS / _CLEAN_SHARE ** min(p, _MANY)
     count = ROUNDS * int(max(min(wanted, _MOST_SUBSETS, _SUBSET_WORK / p**3), 2))
     rows, moves = np.empty((count, p), np.intp), np.empty((count * p, p))
-    return Subsets(pilot, on_pilot, leverage, central, np.empty(_POOL_ROWS_EACH * p, np.intp), rows, moves)
+    return Subsets(
+        pilot, on_pilot, leverage, central, np.empty(_POOL_ROWS_EACH * p, np.intp), rows, moves
+    )
 
 
 def _central(columns: Array) -> Indices:
@@ -106,8 +108,8 @@ def _fill_pool(pool: Indices, leverage: Array, p: int) -> None:
 def choose_rows(columns: Array, subsets: Subsets, first: int, last: int, squares: Array) -> None:
     """Fill these subsets with independent rows, so that dummy variables spoil none.
 
-    After a few dependent rows the next comes from a pool, weighted by leverage. The last resort is to try each row.
-    ``squares`` is scratch space for p numbers.
+    After a few dependent rows the next comes from a pool, weighted by leverage. The last resort is
+    to try each row. ``squares`` is scratch space for p numbers.
     """
     p, n = columns.shape
     pool, central, moves = subsets.pool, subsets.central, subsets.moves
