@@ -74,7 +74,7 @@ figure: $(INSTALLED)
 test: $(INSTALLED)
 	cache=$$(mktemp -d) && trap 'rm -rf "$$cache"' EXIT && \
 	NUMBA_CACHE_DIR=$$cache OPENBLAS_NUM_THREADS=1 $(BIN)pytest tests src README.md derivations --nbval \
-		--numprocesses auto --maxprocesses 4 --dist loadfile
+		--numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: $(INSTALLED)
 	$(BIN)ruff check .

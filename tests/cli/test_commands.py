@@ -146,7 +146,7 @@ def test_a_cluster_with_no_workers_is_waited_for_and_says_so(capsys):
     from distributed import LocalCluster
 
     words = ["study", "finite-samples", "--reps", "20"]
-    with LocalCluster(n_workers=0, host="127.0.0.1", processes=False, dashboard_address=None) as c:
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as c:
         threading.Timer(1, c.scale, [1]).start()
         assert main([*words, "--scheduler", c.scheduler_address]) == 0
     waited = capsys.readouterr()

@@ -75,9 +75,10 @@ def test_bad_arrays_are_refused(y, design, message):
         least_squares(y, design)
 
 
-def test_least_squares_needs_no_compiler():
+def test_least_squares_does_not_load_the_solver():
     code = (
-        "import sys, tness.fitting as f; f.least_squares([1, 3]); sys.exit('numba' in sys.modules)"
+        "import sys, tness.fitting as f; f.least_squares([1, 3, 4], [1, 2, 3]);"
+        "sys.exit('tness.fitting.solver.search' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 

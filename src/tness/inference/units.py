@@ -52,7 +52,9 @@ class Transformation:
         """The response for these values of the column."""
         import pandas as pd
 
-        values = self._formula.response(pd.DataFrame({self.column: np.ravel(x)}))
+        from ..data.frames import Columns
+
+        values = self._formula.response(Columns(pd.DataFrame({self.column: np.ravel(x)})))
         return values.reindex(range(np.size(x))).to_numpy(float).reshape(np.shape(x))
 
     def _beyond(self, edge: float, side: int) -> Array:

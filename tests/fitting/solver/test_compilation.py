@@ -1,6 +1,7 @@
 import inspect
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -34,6 +35,10 @@ def run(program, **environment):
 def test_the_very_first_fit_equals_later_ones_to_the_last_digit(tmp_path):
     first, later = (run(FITS.format(count=200), NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2))
     assert (first[0], later[0]) == (True, False)
+    if (
+        numba.config.CACHE_DIR and fitting.needs_compiling()
+    ):  # The other tests need not compile too.
+        shutil.copytree(tmp_path, numba.config.CACHE_DIR, dirs_exist_ok=True)
     np.testing.assert_array_equal(first[1], later[1])
 
 

@@ -55,7 +55,8 @@ def test_subsets_are_independent_rows_with_their_orthogonal_directions():
     rare = np.arange(60)[:, None] == [7, 8]
     basis = orthogonalise(np.column_stack([np.ones(60), rng.random(60), rare]), 60)
     columns, plan = basis.columns, subsets.plan_subsets(basis.columns, basis.leverage())
-    subsets.choose_rows(columns, plan, 0, 10)
+    plan.pool[0] = -1
+    subsets.choose_rows(columns, plan, 0, 10, np.empty(4))
     for rows, moves in zip(plan.rows[:10], plan.moves.reshape(-1, 4, 4), strict=False):
         assert {7, 8} <= set(rows)
         # Each move shifts the fit at its own row by one, and leaves the earlier rows alone.

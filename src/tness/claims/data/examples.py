@@ -35,7 +35,8 @@ def _by_em(fit: Fit) -> dict[str, float]:
 
 def _finding(fit: Fit, kind: str, holds: bool = True, **more: float) -> Finding:
     verdict, test = fit.verdict(), fit.test()
-    error = np.sqrt(test.pvalue * (1 - test.pvalue) / test.reps) if test.reps else 0.0
+    test = test if test.reps else fit.test(reps=1_999)  # Far out the expansion is only a guide.
+    error = np.sqrt(test.pvalue * (1 - test.pvalue) / test.reps)
     value = {
         "df": fit.df,
         "sigma": fit.sigma,

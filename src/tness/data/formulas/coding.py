@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from formulaic import SimpleFormula
+from formulaic import Formula
 from formulaic.transforms.contrasts import encode_contrasts
 
 from ...numerics.arrays import Array
@@ -15,13 +15,17 @@ Product = list[tuple[str, bool]]
 
 
 @lru_cache(maxsize=16)
-def products(terms: tuple[Any, ...], factors: tuple[str, ...]) -> list[list[Product]]:
-    """For each term, the products that give it full rank. They do not depend on the data."""
-    keys = {factor.expr for term in terms for factor in term.factors}
+def products(terms: tuple[tuple[str, ...], ...], factors: tuple[str, ...]) -> list[list[Product]]:
+    """For each term, the products that give it full rank. They do not depend on the data.
+
+    A term is given by its variables, since formulaic's own are equal whatever their order.
+    """
+    keys = {key for term in terms for key in term} - {"1"}
     rows = pd.DataFrame({key: ["a", "b"] if key in factors else [0.0, 1.0] for key in keys})
+    plan = Formula([":".join(term) for term in terms]).get_model_matrix(rows).model_spec.structure
     return [
         [[(f.factor.expr, f.reduced) for f in part.factors] for part in term.scoped_terms]
-        for term in SimpleFormula(terms).get_model_matrix(rows).model_spec.structure
+        for term in plan
     ]
 
 

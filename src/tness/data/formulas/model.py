@@ -120,8 +120,9 @@ class Formula:
     ) -> tuple[Array, Array, tuple[str, ...], dict[tuple[str, ...], list[int]]]:
         """The design matrix, the sum of the offsets, the columns' names, and those of each term."""
         offsets = [key for key, v in self.variables.items() if v.label.startswith("offset(")]
-        terms = tuple(term for term in self.terms if str(term) not in offsets)
-        if not terms or any(f.expr in offsets for term in terms for f in term.factors):
+        every = (tuple(f.expr for f in term.factors) for term in self.terms)
+        terms = tuple(term for term in every if term[1:] or term[0] not in offsets)
+        if not terms or any(key in offsets for term in terms for key in term):
             raise ValueError(f"{self.text!r} needs a term or 1, and an offset stands on its own")
         blocks, names, places = [], list[str](), {}
         for term, parts in zip(terms, products(terms, tuple(self.factors)), strict=True):
@@ -130,8 +131,8 @@ class Formula:
                 block = multiply([self._columns(key, values[key], less) for key, less in part], n)
                 blocks.append(block[0])
                 names += block[1]
-            if len(names) > first and term.degree:
-                labels = tuple(self.variables[f.expr].label for f in term.factors)
+            if len(names) > first and term != ("1",):
+                labels = tuple(self.variables[key].label for key in term)
                 places[labels] = list(range(first, len(names)))
         offset = sum((values[key].to_numpy() for key in offsets), np.zeros(n))
         return np.ascontiguousarray(np.concatenate(blocks, axis=1)), offset, tuple(names), places

@@ -21,9 +21,9 @@ from .default import TUNING, Tuning
 from .likelihood import SKEW
 from .maxima import Maxima
 
-# If the sum of P_j^2 would take more than so many products, or there are so many rows for each of
-# its terms, it is a small correction. It is then taken over so many random combinations of them.
-_MOST_PRODUCTS, _AMPLE_ROWS, _COMBINATIONS = 3e9, 1_000, 12
+# If the sum of P_j^2 would take more than so many products, it is taken over so many random
+# combinations of the changes, which are scaled to give each row its exact variance.
+_MOST_PRODUCTS, _COMBINATIONS = 3e9, 12
 _VALUES, _PAIRS = 2**17, 200  # So many values fit the cache, as so many pairs of columns at a time.
 
 
@@ -40,6 +40,17 @@ def _standard_changes(fits: Maxima, covariance: Array) -> Array:
     values *= 1 - fits.likelihood.penalty[fits.slopes] * values
     slopes = (vectors * np.sqrt(values.clip(0))[:, None]).mT
     return np.concatenate([common, np.pad(slopes, [(0, 0), (0, 0), (1, 0)])], axis=1)
+
+
+def _squares(changes: Array) -> Array:
+    return np.einsum("bji,bji->bi", changes, changes)
+
+
+def _combined(changes: Array, signs: Array) -> Array:
+    """Keep the common change, and replace the others by a few with the same sum of squares."""
+    mixed = signs @ changes[:, 1:]
+    mixed *= np.sqrt(_squares(changes[:, 1:]) / _squares(mixed).clip(1e-300))[:, None]
+    return np.concatenate([changes[:, :1], mixed], axis=1)
 
 
 class Wald:
@@ -75,16 +86,18 @@ class Wald:
         """Return V'diag(d)V for such columns V, with d each change, their sum of squares and 1."""
         changes, (p, n) = self._changes, self.fits.likelihood.location.shape
         p, slopes = p if combinations is None else combinations.shape[1], changes.shape[1] - 1
-        if slopes > _COMBINATIONS and not n / _AMPLE_ROWS < slopes < _MOST_PRODUCTS / (n * p * p):
-            signs = np.random.default_rng(0).choice([-1, 1], (_COMBINATIONS, slopes))
-            mixed = signs @ changes[:, 1:] / np.sqrt(_COMBINATIONS)
-            changes = np.concatenate([changes[:, :1], mixed], axis=1)
-        (count, directions, _), size = changes.shape, p * (p + 1) // 2
+        signs, count, directions, size = None, len(changes), 1 + slopes, p * (p + 1) // 2
+        if slopes > _COMBINATIONS and n * p * p * slopes > _MOST_PRODUCTS:
+            signs = np.random.default_rng(0).choice([-1.0, 1.0], (_COMBINATIONS, slopes))
+            directions = 1 + _COMBINATIONS
         sums = np.zeros((count, size, directions + 2))
         for V, terms in self._blocks(combinations, size + 2 * directions):
             d = np.empty((count, directions + 2, terms.shape[1]))
-            np.matmul(changes, terms, out=d[:, :-2])
-            d[:, -2], d[:, -1] = np.einsum("bji,bji->bi", d[:, :-2], d[:, :-2]), 1
+            if signs is None:
+                np.matmul(changes, terms, out=d[:, :-2])
+            else:
+                d[:, :-2] = _combined(changes @ terms, signs)
+            d[:, -2], d[:, -1] = _squares(d[:, :-2]), 1
             pairs, done, filled = np.empty((count, min(size, _PAIRS + p), terms.shape[1])), 0, 0
             for a in range(p):
                 np.multiply(V[:, : a + 1], V[:, a, None], out=pairs[:, filled : filled + a + 1])

@@ -62,7 +62,7 @@ def _order_statistic(values: Array, rank: int) -> float:
             low = below
             for i in range(below, high):
                 if values[i] == pivot:
-                    values[i] = values[low]
+                    values[i], values[low] = values[low], pivot
                     low += 1
     return values[low]
 

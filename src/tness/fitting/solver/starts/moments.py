@@ -39,7 +39,7 @@ _HEAVIER_GAMMA = 0.7  # and the start is then here.
 def least_squares_point(columns: Array, y: Array, point: Array, residuals: Array) -> float:
     """Put least squares in ``point``, and return the kurtosis of its residuals.
 
-    ``fitting.least_squares`` does the same in NumPy, for callers that must not wait for Numba.
+    ``fitting.least_squares`` does the same in NumPy, for callers that must not wait for the solver.
     """
     p, n = len(columns), len(y)
     stretched = p > 1 and dot(columns[0], columns[0]) > _STRETCHED * n
