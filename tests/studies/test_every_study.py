@@ -10,12 +10,14 @@ from tness import studies
 from tness.cli import main
 from tness.montecarlo import Runner
 
-REPS = 200
+
+def reps(name):
+    return 40 if name == "default-under-t" else 200  # Its full run has only 400.
 
 
 @functools.cache
 def small(name):
-    return studies.run(name, REPS)
+    return studies.run(name, reps(name))
 
 
 @pytest.mark.parametrize("name", studies.names())
@@ -31,7 +33,7 @@ def test_the_table_is_tidy(name):
 @pytest.mark.parametrize("name", studies.names())
 def test_one_worker_gives_the_same_table(name):
     with ThreadPoolExecutor(1) as alone:
-        table = studies.run(name, REPS, Runner(executor=alone))
+        table = studies.run(name, reps(name), Runner(executor=alone))
     pd.testing.assert_frame_equal(table, small(name), check_exact=True)
 
 
@@ -41,7 +43,15 @@ def test_a_local_dask_cluster_gives_the_same_csv_as_threads(capsys):
     with LocalCluster(n_workers=2, host="127.0.0.1", dashboard_address=None) as cluster:
         for name in studies.names():
             assert (
-                main(["study", name, f"--reps={REPS}", "--scheduler", cluster.scheduler_address])
+                main(
+                    [
+                        "study",
+                        name,
+                        f"--reps={reps(name)}",
+                        "--scheduler",
+                        cluster.scheduler_address,
+                    ]
+                )
                 == 0
             )
             assert capsys.readouterr().out == small(name).to_csv(index=False, lineterminator="\n")
