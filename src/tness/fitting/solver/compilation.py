@@ -51,6 +51,11 @@ def kernel(function: Function) -> Function:
     return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
+def serial_kernel(function: Function) -> Function:
+    """Declare a kernel whose sums keep their order, and so are not vectorised."""
+    return register_jitable(forceinline=True, **_OPTIONS | {"fastmath": {"contract"}})(function)
+
+
 def outer_kernel(function: Function) -> Function:
     """Declare a kernel that calls many others, and is itself called from one place.
 

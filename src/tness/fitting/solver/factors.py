@@ -6,6 +6,7 @@ for one that is held.
 
 from ...numerics.arrays import Array
 from .compilation import kernel
+from .workspace import short_dot
 
 LEAST_DAMPING = 1e-9
 """This only keeps a pivot from being exactly zero."""
@@ -26,9 +27,7 @@ def factorise(
     for j in range(size):
         row, pivot = factor[j], curvature[j, j] + (damping if j < damped else 0.0)
         for k in range(j):  # The row holds LD until it is complete.
-            entry, earlier = curvature[j, k], factor[k]
-            for m in range(k):
-                entry -= row[m] * earlier[m]
+            entry = curvature[j, k] - short_dot(row, factor[k], k)
             row[k] = entry if free[j] and free[k] else 0.0
         for k in range(j):
             entry = row[k] / factor[k, k]
@@ -53,10 +52,7 @@ def more_damping(factor: Array, failed: int, damping: float) -> float:
 def reduce(factor: Array, free: Array, right: Array, reduced: Array, size: int) -> None:
     """Multiply the first ``size`` entries of a right-hand side by the inverse of L."""
     for j in range(size):
-        entry = right[j]
-        for k in range(j):
-            entry -= factor[j, k] * reduced[k]
-        reduced[j] = entry if free[j] else 0.0
+        reduced[j] = right[j] - short_dot(factor[j], reduced, j) if free[j] else 0.0
 
 
 @kernel

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...numerics.arrays import Array, aligned
-from .compilation import kernel
+from .compilation import kernel, serial_kernel
 
 SIGMA, GAMMA, LOGLIK = -3, -2, -1
 EXTRA = 3
@@ -24,6 +24,7 @@ BLOCK = 128
 """Rows taken together: they stay in the fastest cache and share one logarithm."""
 MAX_STARTS = 48  # More than the runs of any sorted sample give; blind starts stop here.
 MAX_MAXIMA = 12  # Few samples have more than three.
+_SHORT = 16
 _VECTORS, _BLOCK_ROWS = 5, 11
 
 
@@ -106,6 +107,20 @@ def dot(left: Array, right: Array) -> float:
     for i in range(len(left)):
         total += left[i] * right[i]
     return total
+
+
+@serial_kernel
+def _serial_dot(left: Array, right: Array, size: int) -> float:
+    total = 0.0
+    for i in range(size):
+        total += left[i] * right[i]
+    return total
+
+
+@kernel
+def short_dot(left: Array, right: Array, size: int) -> float:
+    """Return an inner product over some entries. For a few, vector code costs more than it saves."""
+    return _serial_dot(left, right, size) if size < _SHORT else dot(left[:size], right)
 
 
 @kernel

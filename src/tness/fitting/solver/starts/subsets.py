@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ....numerics.arrays import Array, aligned
 from ..compilation import kernel
-from ..workspace import dot
+from ..workspace import short_dot
 
 Indices = NDArray[np.intp]
 
@@ -130,13 +130,13 @@ def choose_rows(columns: Array, subsets: Subsets, first: int, last: int, squares
             move = moves[subset * p + taken]
             for j in range(p):
                 move[j] = columns[j, row]
-            length = dot(move, move)
+            length = short_dot(move, move, p)
             for k in range(taken):
                 earlier = moves[subset * p + k]
-                overlap = dot(move, earlier) * squares[k]
+                overlap = short_dot(move, earlier, p) * squares[k]
                 for j in range(p):
                     move[j] -= overlap * earlier[j]
-            left = dot(move, move)
+            left = short_dot(move, move, p)
             misses += 1
             if left > _INDEPENDENT * (length + 1) or misses > pool_misses + n:
                 squares[taken], unit = left, 1 / left
