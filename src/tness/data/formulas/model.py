@@ -176,11 +176,8 @@ def shared_rows(values: Iterable[Any], n: int) -> Indices:
 
 def at_rows(values: Any, kept: Indices) -> Any:
     """A variable at some of its rows."""
-    return (
-        values
-        if len(values) == len(kept) and values.index.is_monotonic_increasing
-        else values.loc[kept]
-    )
+    whole = len(values) == len(kept) and values.index.is_monotonic_increasing
+    return values if whole else values.loc[kept]
 
 
 def finite(values: Any, index: pd.Index) -> Any:

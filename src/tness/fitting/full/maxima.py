@@ -140,23 +140,18 @@ class Maxima:
     @cached_property
     def _nearby(self) -> Likelihood:
         size = self.points.shape[1]
-        if (
-            len(self.points) > 1
-            or self.counted * size**2 < _COSTLY
-            or self.counted < _ROWS_EACH * size
-        ):
+        costly = self.counted * size**2 >= _COSTLY and self.counted >= _ROWS_EACH * size
+        if len(self.points) > 1 or not costly:
             return self.likelihood
         return replace(self.likelihood, reference=(self.points[0], self.summit.at.curvature[0]))
 
     def objective_nearby(self, which: Indices, points: Array) -> Derivatives:
         """The same, but near the maximum of a large model it reuses the curvature there."""
-        near = self._nearby is not self.likelihood
-        if near:
-            moves = points - self.points
-            near = self.quadratic(self.summit.at.curvature, which, moves).max(initial=0) < (
-                _NEAR * self.counted
-            )
-        return (self._nearby if near else self.likelihood)(self.samples, which, points)
+        likelihood = self._nearby
+        if likelihood is not self.likelihood:
+            squares = self.quadratic(self.summit.at.curvature, which, points - self.points)
+            likelihood = likelihood if (squares < _NEAR * self.counted).all() else self.likelihood
+        return likelihood(self.samples, which, points)
 
     def _held(self, held: int | slice, value: float) -> tuple[Array, Bounds]:
         """Return starts and bounds with some parameters held at a value."""
@@ -190,7 +185,9 @@ class Maxima:
                 here, top.curvature[near], (top.gradient + slopes)[near, None], box
             )
             starts[near] = advance(here, steps[0][:, 0], box, np.ones(len(here)))
-        summit = climb(self.objective_nearby, starts, bounds, _RATIO_TOLERANCE * wald.clip(0.01))
+        # Near a bound the curvature can be huge, and Wald's statistic far above the ratio.
+        tolerance = _RATIO_TOLERANCE * wald.clip(0.01, self.counted)
+        summit = climb(self.objective_nearby, starts, bounds, tolerance)
         return np.maximum(2 * (top.value - summit.at.value - summit.gain), 0)
 
 

@@ -39,9 +39,7 @@ class Spread(NamedTuple):
     curves: list[Curve]
     centre: Array
     whitening: Array
-    terms: (
-        Array  #: Those of the fitted rows, one term in each row. They are 0 in a row not counted.
-    )
+    terms: Array  #: Those of the fitted rows, of shape (q, n). A row that is not counted has zeros.
     #: The columns are clipped to these limits.
     low: Array | float = -np.inf
     high: Array | float = np.inf

@@ -119,7 +119,7 @@ def _serial_dot(left: Array, right: Array, size: int) -> float:
 
 @kernel
 def short_dot(left: Array, right: Array, size: int) -> float:
-    """Return an inner product over some entries. For a few, vector code costs more than it saves."""
+    """Return an inner product over some entries. For a few, vector code would be slower."""
     return _serial_dot(left, right, size) if size < _SHORT else dot(left[:size], right)
 
 
