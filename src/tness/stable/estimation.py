@@ -88,7 +88,8 @@ class Surface:
         loc = point[LOC] if held == LOC else self.values.mean()
         n, length = len(self.values), float(np.hypot.reduce(self.values - loc))
         scale = math.exp(point[SCALE]) if held == SCALE else length / math.sqrt(2 * n)
-        loglik = -n * math.log(scale * math.sqrt(4 * math.pi)) - (length / scale / 2) ** 2
+        half = length / scale / 2  # Its power would raise an error where this product is infinite.
+        loglik = -n * math.log(scale * math.sqrt(4 * math.pi)) - half * half
         curvature = np.diag([n / 2 / scale / scale, 2 * n, np.nan])
         return Maximum(np.array([loc, math.log(scale), -np.inf]), loglik, curvature)
 

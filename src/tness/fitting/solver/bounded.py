@@ -4,19 +4,21 @@ Each array has a row for each problem. Where ``low`` equals ``high``, the parame
 """
 
 import math
+from functools import partial
 
 import numpy as np
 
 from ...numerics.arrays import Array, Indices, Mask
-from .compilation import entry, kernel
-from .factors import DAMPINGS, factorise, more_damping, reduce, substitute
+from .compilation import entry, kernel, outer_kernel
+from .factors import factorise, reduce, substitute
 from .workspace import copy, dot
 
 TOLERANCE, FRACTION, GAIN = range(3)
 """The columns of a climb's state: the gain at which it stops, the share of its step that is to be
 tried, and the gain that the whole step should bring."""
 _BACKTRACK, _SHORTEST = 0.3, 1e-9  # A step that loses height is cut, until it is this short.
-_FLATTEST = 1e-10  # The least damping, of a curvature with a unit diagonal.
+_FLATTEST = 1e-10  # The least eigenvalue that is used, in a curvature with a unit diagonal.
+_LARGEST = 1e100  # An entry of such a curvature is cut to this, so that it stays finite.
 _SUM_ERROR = 1e-13  # The rounding error in a log-likelihood, for each unit of its size.
 _BOUND_PASSES = 4  # Enough for every parameter that has a bound to be held at it.
 
@@ -27,13 +29,26 @@ def allocate(size: int) -> Array:
 
 
 @kernel
+def _solve_unsigned(values: Array, vectors: Array, step: Array, right: Array) -> None:
+    """Replace a right-hand side by its solution, with the sizes of these eigenvalues."""
+    for j in range(len(step)):
+        right[j], step[j] = step[j], 0.0
+    for k in range(len(step)):
+        share = 0.0
+        for j in range(len(step)):
+            share += vectors[j, k] * right[j]
+        for j in range(len(step)):
+            step[j] += vectors[j, k] * share / max(abs(values[k]), _FLATTEST)
+
+
+@outer_kernel
 def _solve(
     point: Array, curvature: Array, sides: Array, low: Array, high: Array, steps: Array, work: Array
 ) -> bool:
     """Solve for each of the ``sides``, in the parameters that are not pressed against a bound.
 
     The first side is the gradient. Returns whether the curvature there is positive definite. If it
-    is not, it is damped, so that the step still leads uphill.
+    is not, its eigenvalues are taken without their signs, so that the step still leads uphill.
     """
     size, concave = len(point), True
     unit, free, scaled, factor = work[0], work[1], work[2 : 2 + size], work[2 + size :]
@@ -42,23 +57,27 @@ def _solve(
         pressed = point[j] <= low[j] if sides[0, j] < 0 else point[j] >= high[j]
         free[j] = not (pressed or (sides[0, j] == 0 and point[j] <= low[j]))
         for k in range(j + 1):
-            scaled[j, k] = curvature[j, k] * unit[j] * unit[k]
+            scaled[j, k] = min(max(curvature[j, k] * unit[j] * unit[k], -_LARGEST), _LARGEST)
+    values, vectors = unit, work.T  # Until there are eigenvalues and eigenvectors.
     for _ in range(_BOUND_PASSES):
-        damping = _FLATTEST
-        for _ in range(DAMPINGS):
-            failed = factorise(scaled, free, factor, size, damping, size)
-            if failed == size:
-                break
-            damping = more_damping(factor, failed, damping)
-        concave, outward = damping == _FLATTEST, False
+        concave, outward = factorise(scaled, free, factor, size, _FLATTEST, size) == size, False
+        if not concave:
+            for j in range(size):
+                for k in range(j + 1):
+                    factor[j, k] = factor[k, j] = scaled[j, k] if free[j] and free[k] else 0.0
+                factor[j, j] += _FLATTEST if free[j] else 1.0
+            values, vectors = np.linalg.eigh(factor)
         for side in range(len(sides)):
             step = steps[side]
             for j in range(size):
-                step[j] = sides[side, j] * unit[j]
-            reduce(factor, free, step, step, size)
-            substitute(factor, step, step, size, 0.0)
+                step[j] = sides[side, j] * unit[j] if free[j] else 0.0
+            if concave:
+                reduce(factor, free, step, step, size)
+                substitute(factor, step, step, size, 0.0)
+            else:
+                _solve_unsigned(values, vectors, step, factor[0])
             for j in range(size):
-                step[j] *= unit[j]
+                step[j] *= unit[j] * free[j]
         for j in range(size):
             if (point[j] <= low[j] and steps[0, j] < 0) or (
                 point[j] >= high[j] and steps[0, j] > 0
@@ -93,7 +112,7 @@ def advance(
         _advance(points[k], steps[k], low[k], high[k], stride, shares[k], out[k])
 
 
-@entry
+@partial(entry, allocates=True)
 def judge_trials(
     first: bool,
     active: Indices,

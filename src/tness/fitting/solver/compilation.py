@@ -65,14 +65,16 @@ def outer_kernel(function: Function) -> Function:
     return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
 
 
-def entry(function: Callable[..., Any]) -> Any:
+def entry(function: Callable[..., Any], allocates: bool = False) -> Any:
     """Compile a function that Python calls, and cache it on disk with all that it calls.
 
     Numba would check only the function's own file for changes, and so could run stale code. It
     files the cache under the function's name, so that name is stamped with all that goes into it.
+    Only if it ``allocates`` may it, or an outer kernel that it calls, make new arrays.
     """
     function.__qualname__ += f"_{_STAMP}"
-    return compile_cached(function, **_OPTIONS)
+    options = {key: value for key, value in _OPTIONS.items() if key != "_nrt" or not allocates}
+    return compile_cached(function, **options)
 
 
 def is_ready(function: Any) -> bool:
