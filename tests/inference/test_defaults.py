@@ -178,3 +178,13 @@ def test_the_studies_use_the_answers_that_users_get():
     assert_allclose(batch.prediction(X[0]), [f.predict(X[0]).interval[0] for f in singles], 1e-6)
     rejected = [f.f_test(np.eye(3)[1:]).pvalue <= 0.05 for f in singles]
     assert batch.rejects(np.eye(3)[1:]).tolist() == rejected
+
+
+@settings(max_examples=12)
+@given(st.integers(0, 999), st.sampled_from([0.07, 0.2, 0.4]))
+def test_the_mean_of_a_column_of_mostly_zeros_has_an_ordinary_spread(seed, share):
+    rng = np.random.default_rng(seed)
+    claimed = rng.random(2_000) < share
+    X = np.column_stack([np.ones(2_000), claimed, claimed * rng.lognormal(size=2_000)])
+    sd = tness.fit(rng.normal(size=2_000), X).estimate(estimands.sd())
+    assert 0.75 < sd.value < 1.33

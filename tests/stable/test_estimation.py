@@ -70,3 +70,11 @@ def test_the_fit_is_equivariant(seed, alpha, power, shift):
 def test_samples_that_have_no_fit_are_refused(x, cause):
     with pytest.raises(FitError, match=cause):
         SymmetricStable.fit(x)
+
+
+def test_the_interval_for_the_scale_stays_off_a_peak_on_tied_values():
+    x = np.r_[np.zeros(120), stats.lognorm(1.54).ppf((np.arange(380) + 0.5) / 380)]
+    fit = SymmetricStable.fit(x)
+    low = fit.interval("scale")[0]
+    top = highest(lambda v: loglik([*v, low], x), [fit.alpha, fit.loc])
+    assert 2 * (fit.loglik - top) == pytest.approx(default_cutoff(0.95, 500, 1), abs=1e-4)

@@ -33,13 +33,14 @@ class Rows(NamedTuple):
     Z: Array | None = None  #: The columns of the scale formula, if there is one.
     weight: Array | None = None  #: None if the rows have no weights, and so each counts as 1.
     values: Any = None  #: A frame of the formula's columns: those given, or the means, or the data.
+    average: bool = False  #: Whether this is the default place, at the means.
 
     def complete(self) -> Rows:
         """The rows that have no gap."""
         kept = ~np.isnan(self.offset)
         Z, weight = (None if x is None else x[kept] for x in (self.Z, self.weight))
         values = None if self.values is None else self.values[kept]
-        return Rows(self.X[kept], self.offset[kept], None, Z, weight, values)
+        return Rows(self.X[kept], self.offset[kept], None, Z, weight, values, self.average)
 
 
 @dataclass

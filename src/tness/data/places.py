@@ -17,7 +17,7 @@ def rows_at(design: Design, at: Any = None) -> Rows:
 
     They have weights only if they give what the weights are made from.
     """
-    rows = _own_rows(design, at)
+    rows = _own_rows(design, at)._replace(average=at is None)
     if design.scale:
         part = _part_rows(design, design.scale, at, rows)
         rows = _joined(rows, part)._replace(Z=part.X)

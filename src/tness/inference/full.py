@@ -42,7 +42,7 @@ class FullModel:
     def _places(self, rows: Rows) -> Places:
         weight = 1.0 if rows.weight is None else rows.weight
         Z = self._spread_columns(rows)
-        return Places(np.zeros(len(Z), int), rows.X, Z, rows.offset, weight)
+        return Places(np.zeros(len(Z), int), rows.X, Z, rows.offset, weight, rows.average)
 
     @property
     def gamma(self) -> float:

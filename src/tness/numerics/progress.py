@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-PATIENCE = 2.0
-"""The seconds after which it appears."""
+PATIENCE = 0.8
+"""The seconds after which it appears. A command has spent about one more on starting."""
 _SHOWING = threading.Lock()  # Only the outermost piece of work is shown.
 _Item = TypeVar("_Item")
 

@@ -29,6 +29,7 @@ _NAMES = {"alpha": INDEX, "loc": LOC, "scale": SCALE}
 _NEAREST = 1e-6  # The least 2 - alpha that is told from zero.
 _Z_STEP, _INDEX_STEP = 2e-3, 3e-3  # For differences: their errors enter the likelihood squared.
 _LOW = np.array([-np.inf, math.log(1e-9), math.log(_NEAREST)])  # A smaller scale is a spike.
+_HIGHER = 1e-3  # In log-likelihood: far beyond the error of a climb.
 _HIGH = np.array([np.inf, np.inf, math.log(2 - SMALLEST_ALPHA)])
 _STRIDE, _TOLERANCE = np.array([np.inf, 1.0, 1.0]), 1e-7
 # Below the first alpha an interior maximum may rival the normal fit. Below the second the location
@@ -230,6 +231,10 @@ class StableFit:
 
         def height(x: float) -> float:
             found = self._surface.maximise(place(x)[None], j)
+            if found and found.loglik > self._best.loglik + _HIGHER:
+                return (
+                    -1.0
+                )  # The climb has left the fit's branch, for a narrow peak on tied values.
             if found and found.loglik > floor:
                 inside[:] = found.point
             return float(np.maximum(found.loglik - floor, -1e3)) if found else 1.0
@@ -241,6 +246,8 @@ class StableFit:
             far = min(max(far, SMALLEST_ALPHA), 2) if j == INDEX else far
             if far == near:
                 return far
+            if j == SCALE and far < _LOW[SCALE]:  # On tied values the profile rises to a spike.
+                break
             if height(far) < 0:
                 return self._natural(place(optimize.brentq(height, near, far, xtol=1e-7 * step)), j)
             near, step = far, 2 * step

@@ -88,3 +88,17 @@ def test_the_t_models_intervals_are_the_same_together_as_one_by_one(seed, df):
     assert_allclose(tness.fitting.coef_intervals(fit), alone, rtol=0, atol=2e-6)
     if not fit.others and fit.gamma < 0.5:
         assert np.isnan(regular_intervals(fit, 4)[:, 0]).nonzero()[0].tolist() == [4, 5]
+
+
+def test_a_climb_leaves_a_saddle_as_far_as_its_curvature_says():
+    def objective(_, points):
+        x, y = points.T
+        curvature = np.array([np.diag([2.0, 12 * each**2 - 4]) for each in y])
+        gradient = np.column_stack([-2 * x, 4 * y - 4 * y**3])
+        return Derivatives(2 * y**2 - y**4 - x**2, gradient, curvature)
+
+    free, start = np.full((1, 2), np.inf), np.array([[1.0, 0.1]])
+    bounds = Bounds(-free, free, free[0])
+    first = climb(objective, start, bounds, 1e-14, most_steps=1)
+    assert_allclose(first.points, [[0, 0.1 + 0.396 / 3.88]], atol=1e-9)
+    assert_allclose(climb(objective, start, bounds, 1e-14).points, [[0, 1]], atol=1e-6)

@@ -24,7 +24,8 @@ from .likelihood import GAMMA, Derivatives
 from .maxima import Maxima
 
 _STIFFNESS = 16.0  # rho. The profile may bend upwards this much, and still be followed.
-_JOINT_ROWS = 80  # With more rows such second ends are rare, and lie close to the first.
+# With more rows, in all and for each parameter, second ends are rare and lie close to the first.
+_JOINT_ROWS, _JOINT_ROWS_EACH = 80, 5
 _JOINT_STEPS = 15  # An end takes two in a large sample, and about five in a small one.
 _TRUST = 0.4  # No later step is longer than this share of the first.
 # A step of this squared length, in standard errors, leaves about 1e-7 of one. The likelihood of
@@ -51,7 +52,7 @@ class Search(NamedTuple):
     def run(self) -> tuple[Array, Array]:
         """Return u and gamma at each end."""
         with np.errstate(all="ignore"):
-            if self.fits.counted < _JOINT_ROWS:
+            if self.fits.counted < max(_JOINT_ROWS, _JOINT_ROWS_EACH * self.fits.points.shape[1]):
                 return self._bracketed(np.arange(len(self.far)))
             found, gammas = self._together()
             if len(left := np.flatnonzero(np.isnan(found))):

@@ -27,6 +27,7 @@ class Places(NamedTuple):
     Z: Array
     offset: Array | float = 0.0
     weight: Array | float = 1.0
+    average: bool = False  #: Whether the place is the average of the fitted rows.
 
     def origins(self, fits: Maxima) -> tuple[Array, Array, Array]:
         """Return the start's location, the unit of the median, and the unit of sigma."""
@@ -46,7 +47,8 @@ class Estimates:
         self._shift = getattr(estimand, "loading", 0.0) * location
         self._location = 0 * location if linear else location
         self._odds = isinstance(estimand, ProbabilityEstimand)
-        self._profile = Profile(fits, places.owners, places.X, places.Z, self._function)
+        terms = fits.spread(places.Z, places.average)
+        self._profile = Profile(fits, places.owners, places.X, terms, self._function)
 
     def _function(self, which: Indices, features: Array) -> Array:
         median, log_sigma, skew, gamma = features
@@ -107,8 +109,8 @@ class Estimates:
 def gamma_interval(fits: Maxima, cutoff: float) -> Array:
     """Return the ends of each sample's profile interval for gamma."""
     count = len(fits.points)
-    X, Z = np.zeros((count, fits.likelihood.p)), np.zeros((count, fits.spread.width))
-    profile = Profile(fits, np.arange(count), X, Z, lambda _, features: features[GAMMA])
+    X, terms = np.zeros((count, fits.likelihood.p)), np.zeros((count, len(fits.spread.terms)))
+    profile = Profile(fits, np.arange(count), X, terms, lambda _, features: features[GAMMA])
     return profile.ends(cutoff, fits.bounds)[0].clip(
         fits.bounds.low[:, GAMMA:], fits.bounds.high[:, GAMMA:]
     )
@@ -125,7 +127,7 @@ def predictions(
     also has its sigma corrected to the ``residual_df``.
     """
     p, owners = fits.likelihood.p, places.owners
-    x, z = places.X @ fits.basis.to_coef, fits.spread(places.Z)
+    x, z = places.X @ fits.basis.to_coef, fits.spread(places.Z, places.average)
     points, gamma = fits.points[owners], fits.gamma[owners]
     origin, unit, sigma = places.origins(fits)
     median = origin + unit * np.vecdot(x, points[:, :p])

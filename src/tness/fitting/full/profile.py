@@ -44,14 +44,14 @@ def differentiate(function: Function, which: Indices, features: Array) -> Deriva
 class Profile:
     """A function of the law at one row, in one sample, for each of several problems.
 
-    ``owners`` are the samples, and ``X`` and ``Z`` the rows for the median and for the spread.
+    ``owners`` are the samples, ``X`` the rows for the median, and ``terms`` those of the spread.
     """
 
     def __init__(
-        self, fits: Maxima, owners: Indices, X: Array, Z: Array, function: Function
+        self, fits: Maxima, owners: Indices, X: Array, terms: Array, function: Function
     ) -> None:
         self.fits, self.owners, self.function = fits, owners, function
-        self._x, self._z = X @ fits.basis.to_coef, fits.spread(Z)
+        self._x, self._z = X @ fits.basis.to_coef, terms
         which, points = np.arange(len(owners)), fits.points[owners]
         self._top = differentiate(function, which, self._features(which, points))
         self.value = self._top.value

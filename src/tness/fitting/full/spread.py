@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...numerics.arrays import Array, Indices, Mask, aligned
+from ...numerics.arrays import Array, Indices, Mask, aligned, lengths
 from ...numerics.ranks import Ranking
 from ..columns import standardise
 
@@ -16,6 +16,8 @@ LOPSIDED = 0.95
 #: and the rows for each of the spread's terms that it must leave.
 ROWS_TO_BEND = {2: 50, 3: 120, 4: 120}
 _MOST_KNOTS = 2_000  # A column with more values is followed at so many, evenly in normal scores.
+#: The terms at the average place fade, by this power, beyond so many times a typical row's length.
+_REACH, _FADING = 4, 4
 _CACHED_VALUES = 2**16  # So many are whitened at a time, in place.
 _DEPENDENT = 1e-12  # A direction with this share of the largest variance is rounding error.
 
@@ -110,12 +112,20 @@ class Spread(NamedTuple):
         low, high = (np.array([ranking.values[end] for ranking in rankings]) for end in (0, -1))
         return made._replace(low=2 * low - high, high=2 * high - low)
 
-    def __call__(self, X: Array) -> Array:
-        """Return the terms, one row for each row of ``X``."""
+    def __call__(self, X: Array, average: bool = False) -> Array:
+        """Return the terms, one row for each row of ``X``.
+
+        An ``average`` of the rows can be unlike all of them, as with an amount and an indicator
+        that it is not 0. The curves say nothing there, so it then gets about the average spread.
+        """
         columns = list(X[:, : self.width].clip(self.low, self.high).T)
         heights = [curve(columns[curve.column]) for curve in self.curves]
         table = _table(len(X), columns, self.curves, heights).T
-        return np.column_stack([table[:, 0], (table[:, 1:] - self.centre) @ self.whitening])
+        terms = (table[:, 1:] - self.centre) @ self.whitening
+        if average and self.curves:
+            reach = _REACH * np.sqrt(terms.shape[1])
+            terms *= np.maximum(lengths(terms)[:, None] / reach, 1) ** -_FADING
+        return np.column_stack([table[:, 0], terms])
 
 
 def _is_lopsided(ranking: Ranking) -> bool:
