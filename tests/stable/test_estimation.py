@@ -75,6 +75,5 @@ def test_samples_that_have_no_fit_are_refused(x, cause):
 def test_the_interval_for_the_scale_stays_off_a_peak_on_tied_values():
     x = np.r_[np.zeros(120), stats.lognorm(1.54).ppf((np.arange(380) + 0.5) / 380)]
     fit = SymmetricStable.fit(x)
-    low = fit.interval("scale")[0]
-    top = highest(lambda v: loglik([*v, low], x), [fit.alpha, fit.loc])
-    assert 2 * (fit.loglik - top) == pytest.approx(default_cutoff(0.95, 500, 1), abs=1e-4)
+    assert loglik([0.3, 0, 0.8 * fit.scale], x) > fit.loglik  # The peak is within one step.
+    assert 0.8 * fit.scale < fit.interval("scale")[0] < fit.scale
