@@ -220,3 +220,9 @@ def _frames(error):
     while trace:
         yield trace.tb_frame.f_globals["__name__"]
         trace = trace.tb_next
+
+
+@pytest.mark.parametrize("header", ["y, x", '"y", "x"', '"y","x"'])
+def test_a_comma_after_a_whole_number_is_a_separator(read, header):
+    made = read(f"{header}\n85, 31\n89, 21\n78, 26\n97, 22\n", "y ~ x")
+    assert (made.y.tolist(), made.X[:, 1].tolist()) == ([85, 89, 78, 97], [31, 21, 26, 22])

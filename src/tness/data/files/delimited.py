@@ -89,11 +89,11 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _separator(lines: list[str], decimal: str | None) -> str:
-    """The separator that leaves the most characters in cells that are numbers."""
+    """The separator that leaves the most characters in numbers, but for a comma at the end."""
     splits = {s: [_cells(line, s) for line in lines] for s in ("\t", *";|, ", _ONE_COLUMN)}
     widths = {s: _width(rows) for s, rows in splits.items()}
     scores = {
-        s: sum(len(cell) for row in rows for cell in row if is_number(cell))
+        s: sum(len(cell.rstrip(",")) for row in rows for cell in row if is_number(cell))
         for s, rows in splits.items()
         if s == _ONE_COLUMN or widths[s] > 1
     }
