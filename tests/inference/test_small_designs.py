@@ -53,6 +53,11 @@ def test_a_branch_that_ends_inside_the_region(seed):
     assert check(seed)
 
 
+def test_an_end_that_reaches_another_maximum_is_not_behind_the_estimate():
+    sd = tness.fit(*small_design(1785)).estimate(tness.estimands.sd())
+    assert sd.interval[0] < sd.value < sd.interval[1] == np.inf
+
+
 if __name__ == "__main__":
     first, last = map(int, sys.argv[1:] or (0, 10_000))
     print(sum(bool(check(seed)) for seed in range(first, last)), "intervals for df start at 0")

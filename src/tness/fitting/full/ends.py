@@ -134,7 +134,8 @@ class Search(NamedTuple):
             points[active[near]] = summit.points[near]
             v[active] = np.where(bracketed, ahead, (low + high)[active] / 2)
             active, known = active[going], None
-        return found, points[:, GAMMA]
+        # An end behind the estimate belongs to another maximum, and sets no limit on this side.
+        return np.where(found < -_CLOSE, np.inf, found), points[:, GAMMA]
 
 
 def _combined(at: Derivatives, u: Derivatives, pull: Array) -> Derivatives:
