@@ -53,9 +53,10 @@ def test_a_branch_that_ends_inside_the_region(seed):
     assert check(seed)
 
 
-def test_an_end_that_reaches_another_maximum_is_not_behind_the_estimate():
-    sd = tness.fit(*small_design(1785)).estimate(tness.estimands.sd())
-    assert sd.interval[0] < sd.value < sd.interval[1] == np.inf
+@pytest.mark.parametrize("seed", [1785, 6281])  # The first has another maximum too.
+def test_an_estimate_next_to_its_pole_has_no_upper_limit(seed):
+    sd = tness.fit(*small_design(seed)).estimate(tness.estimands.sd())
+    assert 0 < sd.interval[0] < sd.value < sd.interval[1] == np.inf
 
 
 if __name__ == "__main__":

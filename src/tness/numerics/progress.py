@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-PATIENCE = 0.8
+PATIENCE = 0.5
 """The seconds after which it appears. A command has spent about one more on starting."""
 _SHOWING = threading.Lock()  # Only the outermost piece of work is shown.
 _Item = TypeVar("_Item")

@@ -48,7 +48,9 @@ class Estimates:
         self._location = 0 * location if linear else location
         self._odds = isinstance(estimand, ProbabilityEstimand)
         terms = fits.spread(places.Z, places.average)
-        self._profile = Profile(fits, places.owners, places.X, terms, self._function)
+        self._profile = Profile(
+            fits, places.owners, places.X, terms, self._function, estimand.gamma_limit
+        )
 
     def _function(self, which: Indices, features: Array) -> Array:
         median, log_sigma, skew, gamma = features

@@ -25,10 +25,10 @@ _STENCIL = _STEP * np.vstack([np.zeros(4), _AXES, -_AXES, _AXES[_PAIRS].sum(axis
 _CHUNK_VALUES = 2**22  # Entries in the curvatures of the problems that are solved together.
 
 
-def differentiate(function: Function, which: Indices, features: Array) -> Derivatives:
-    """Return a function's derivatives in the four features, without a step below gamma = 0."""
+def differentiate(function: Function, which: Indices, features: Array, limit: float) -> Derivatives:
+    """Return a function's derivatives in the four features, with gamma kept from 0 to its limit."""
     centre = features.copy()
-    centre[:, GAMMA] = np.maximum(centre[:, GAMMA], _STEP)
+    centre[:, GAMMA] = np.maximum(np.minimum(centre[:, GAMMA], limit - 2 * _STEP), _STEP)
     places = np.concatenate([features[:, None], centre[:, None] + _STENCIL], axis=1)
     with np.errstate(all="ignore"):
         values = function(which, places.transpose(2, 0, 1))
@@ -45,15 +45,22 @@ class Profile:
     """A function of the law at one row, in one sample, for each of several problems.
 
     ``owners`` are the samples, ``X`` the rows for the median, and ``terms`` those of the spread.
+    The function exists for gamma below ``limit``.
     """
 
     def __init__(
-        self, fits: Maxima, owners: Indices, X: Array, terms: Array, function: Function
+        self,
+        fits: Maxima,
+        owners: Indices,
+        X: Array,
+        terms: Array,
+        function: Function,
+        limit: float = np.inf,
     ) -> None:
-        self.fits, self.owners, self.function = fits, owners, function
+        self.fits, self.owners, self.function, self._limit = fits, owners, function, limit
         self._x, self._z = X @ fits.basis.to_coef, terms
         which, points = np.arange(len(owners)), fits.points[owners]
-        self._top = differentiate(function, which, self._features(which, points))
+        self._top = differentiate(function, which, self._features(which, points), limit)
         self.value = self._top.value
 
     @cached_property
@@ -118,7 +125,7 @@ class Profile:
 
         def distance(k: Indices, points: Array) -> Derivatives:
             features = self._features(which[k], points)
-            return scaled(k, differentiate(self.function, which[k], features))
+            return scaled(k, differentiate(self.function, which[k], features, self._limit))
 
         with np.errstate(all="ignore"):
             top = scaled(np.arange(len(which)), self._top.take(which))
