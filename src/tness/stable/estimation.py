@@ -232,9 +232,7 @@ class StableFit:
         def height(x: float) -> float:
             found = self._surface.maximise(place(x)[None], j)
             if found and found.loglik > self._best.loglik + _HIGHER:
-                return (
-                    -1.0
-                )  # The climb has left the fit's branch, for a narrow peak on tied values.
+                return -1.0  # The climb has left the fit's branch, for a peak on tied values.
             if found and found.loglik > floor:
                 inside[:] = found.point
             return float(np.maximum(found.loglik - floor, -1e3)) if found else 1.0

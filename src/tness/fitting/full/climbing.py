@@ -87,10 +87,8 @@ def climb(
     out = states, np.empty((count, 1, size)), concave, bounded.allocate(size)
     for turn in range(most_steps + 1):
         tried = active, trials, new.value, new.gradient[:, None], new.curvature
-        if (
-            not (count := bounded.judge_trials(turn == 0, *tried, *kept, *out))
-            or turn == most_steps
-        ):
+        count = bounded.judge_trials(turn == 0, *tried, *kept, *out)
+        if not count or turn == most_steps:
             break
         active, trials = active[:count], trials[:count]
         new = objective(active, trials)

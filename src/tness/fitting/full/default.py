@@ -63,16 +63,15 @@ def default_model(
     """
     counts = 1 - basis.leverage()
     counts[counts < _EXACT] = 0
-    automatic = isinstance(Z, list)
-    spread = (
-        Spread.automatic(Z, counts > 0) if isinstance(Z, list) else Spread.linear(Z, counts > 0)
-    )
+    if isinstance(Z, list):
+        spread, rows = Spread.automatic(Z, counts > 0), tuning.spread_rows
+    else:
+        spread, rows = Spread.linear(Z, counts > 0), tuning.spread_rows * _ASKED
     n, left = int(np.count_nonzero(counts)), counts.sum()
     p = max(round(n - left), 1)
     gammas = (0.0, gamma_ceiling(n, p, tied)) if gamma is None else (gamma, gamma)
     model = Model.on(basis, spread, counts, True, gammas)
     penalty, slopes = model.likelihood.penalty, len(model.likelihood.spread) - 1
-    rows = tuning.spread_rows * (1 if automatic else _ASKED)
     # Slopes that rest on a few far rows need more of a penalty. Mardia's kurtosis measures that.
     squares = np.einsum("ji,ji->i", spread.terms[1:], spread.terms[1:])[counts > 0]
     rows *= np.clip(np.mean(squares**2) / max(slopes * (slopes + 2), 1), 1, tuning.far_rows)

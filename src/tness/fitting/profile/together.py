@@ -26,7 +26,9 @@ def regular_intervals(solution: Solution, cutoff: float) -> Array:
         return ends
     directions = basis.to_coef / lengths(basis.to_coef)[:, None]
     moves = np.abs(directions @ basis.columns).max(axis=1) / np.sqrt(solution.n)
-    rows = np.eye(solution.p)[regular := moves < _LARGEST_MOVE]
+    if not (regular := moves < _LARGEST_MOVE).any():
+        return ends
+    rows = np.eye(solution.p)[regular]
     gamma = solution.gamma if solution.df_fixed else None
     fits = stated_model(solution, solution.X[:, :0], False, gamma).fit(start_of(solution))
     places = Places(np.zeros(len(rows), np.intp), rows, rows[:, :0])

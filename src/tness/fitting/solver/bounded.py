@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from ...numerics.arrays import Array, Indices, Mask
+from .climbing import SUM_ERROR
 from .compilation import entry, kernel, outer_kernel
 from .factors import factorise, reduce, substitute
 from .workspace import copy, dot
@@ -19,7 +20,6 @@ tried, and the gain that the whole step should bring."""
 _BACKTRACK, _SHORTEST = 0.3, 1e-9  # A step that loses height is cut, until it is this short.
 _FLATTEST = 1e-10  # The least eigenvalue that is used, in a curvature with a unit diagonal.
 _LARGEST = 1e100  # An entry of such a curvature is cut to this, so that it stays finite.
-_SUM_ERROR = 1e-13  # The rounding error in a log-likelihood, for each unit of its size.
 _BOUND_PASSES = 4  # Enough for every parameter that has a bound to be held at it.
 
 
@@ -150,7 +150,7 @@ def judge_trials(
         if first and check != 0:
             continue
         rise = new_values[k] - values[a]
-        if first or (check == 0 and rise >= -_SUM_ERROR * (1 + abs(values[a]))):
+        if first or (check == 0 and rise >= -SUM_ERROR * (1 + abs(values[a]))):
             # If a cut step gains next to nothing, the derivatives are at their limit.
             state[FRACTION] = first or state[FRACTION] == 1 or rise >= state[TOLERANCE]
             values[a] = new_values[k]
@@ -161,7 +161,7 @@ def judge_trials(
             state[GAIN] = dot(steps[a, 0], sides[a, 0]) / 2
         else:
             state[FRACTION] *= _BACKTRACK
-        if state[GAIN] < state[TOLERANCE] + _SUM_ERROR * (1 + abs(values[a])):
+        if state[GAIN] < state[TOLERANCE] + SUM_ERROR * (1 + abs(values[a])):
             state[FRACTION] = -1.0
         if state[FRACTION] > _SHORTEST:
             _advance(

@@ -21,7 +21,7 @@ _MAX_PASSES = 300  # A climb takes about five, and one into a spike a few dozen.
 _SIGMA_CAP = 1.0  # The longest step in log sigma: a longer one could pass over a maximum.
 _BACKTRACK = 0.35  # A step that loses height is cut to this share,
 _SHORTEST = 1e-12  # until it would no longer change the point.
-_SUM_ERROR = 1e-13  # The rounding error in a log-likelihood, for each unit of its size.
+SUM_ERROR = 1e-13  # The rounding error in a log-likelihood, for each unit of its size.
 # A climb has converged when its next step is small. The error left is about that step's square.
 _TOLERANCE = 4e-10  # The gain for each row below which a step is small,
 _TOLERANCE_ROWS = 100  # counting no more rows than this, so that large samples lose no digits.
@@ -79,7 +79,7 @@ def climb(
             noise = 0.0  # The rounding error in a standardised residual.
             for j in range(p):
                 noise += 2 * EPSILON * abs(point[j]) / point[SIGMA]
-            slack = _SUM_ERROR * (n + abs(point[LOGLIK])) + n * noise
+            slack = SUM_ERROR * (n + abs(point[LOGLIK])) + n * noise
             tolerance = min(n, _TOLERANCE_ROWS) * _TOLERANCE + n * noise * noise
             for attempt in range(2):
                 gain, target, newton = propose(work, point[GAMMA], limits.ceiling, attempt > 0)

@@ -23,16 +23,8 @@ _BLOCK = 512  # Rows taken together: their columns stay in the cache while all p
 # The rows of the scratch space. Three from `_BY_LOCATION` have the slope in the location, and minus
 # its derivatives in skew and gamma; three more the same for log sigma. Three from `_SECOND` have
 # minus the second derivatives: location-location, location-scale and scale-scale.
-_RESIDUAL, _PRECISION, _T, _J, _BY_LOCATION, _BY_SCALE, _SECOND, _WEIGHTED = (
-    0,
-    1,
-    2,
-    3,
-    4,
-    7,
-    10,
-    13,
-)
+_RESIDUAL, _PRECISION, _T, _J = range(4)
+_BY_LOCATION, _BY_SCALE, _SECOND, _WEIGHTED = range(4, 14, 3)
 _FAR = 1e100  # Beyond this z, nothing but the logarithm can tell the difference.
 _UNCLIPPED = 1e190  # A larger product of factors may hold such a z, so its logarithms are summed.
 

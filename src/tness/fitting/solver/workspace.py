@@ -24,7 +24,7 @@ BLOCK = 128
 """Rows taken together: they stay in the fastest cache and share one logarithm."""
 MAX_STARTS = 48  # More than the runs of any sorted sample give; blind starts stop here.
 MAX_MAXIMA = 12  # Few samples have more than three.
-_SHORT = 16
+_SHORT = 16  # An inner product with fewer terms is summed without vector code.
 _VECTORS, _BLOCK_ROWS = 5, 11
 
 
